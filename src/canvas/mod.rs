@@ -1,0 +1,1 @@
+//! The display list, page layout, axes and devices, with no R values.

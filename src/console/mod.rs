@@ -1,0 +1,1 @@
+//! The command line: script runner, REPL, check and report.

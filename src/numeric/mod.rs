@@ -1,0 +1,5 @@
+//! Numerical methods on plain slices and matrices, with no R values.
+
+mod error;
+
+pub use error::{Failure, check_interrupt, set_interrupted};
