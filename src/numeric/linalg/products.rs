@@ -1,0 +1,144 @@
+//! Matrix-vector and matrix-matrix products.
+
+use faer::linalg::matmul::triangular::{self, BlockStructure};
+use faer::{Accum, Par};
+use rayon::prelude::*;
+
+use super::{Factor, Matrix, PARALLEL_WORK, View, axpy, dot, faer_mut, parallelism, vectorised};
+
+/// Elements from which a pass over a matrix is worth sharing between threads.
+const PARALLEL_PASS: usize = 1 << 19;
+
+/// `out = A x`.
+pub fn times_vector(a: View, x: &[f64], out: &mut [f64]) {
+    out.fill(0.0);
+    add_times_vector(out, 1.0, a, x);
+}
+
+/// `out = A' x`.
+pub fn transposed_times_vector(a: View, x: &[f64], out: &mut [f64]) {
+    out.fill(0.0);
+    add_transposed_times_vector(out, 1.0, a, x);
+}
+
+fn add_times_vector(out: &mut [f64], alpha: f64, a: View, x: &[f64]) {
+    const BAND: usize = 2048;
+    assert!(out.len() == a.rows() && x.len() == a.columns());
+    let band = |(index, out): (usize, &mut [f64])| {
+        add_columns(out, alpha, a.row_block(index * BAND..index * BAND + out.len()), x);
+    };
+    if a.rows() > BAND && a.rows() * a.columns() >= PARALLEL_PASS {
+        out.par_chunks_mut(BAND).enumerate().for_each(band);
+    } else {
+        out.chunks_mut(BAND).enumerate().for_each(band);
+    }
+}
+
+/// Takes four columns at a time, to read and write `out` a quarter as often.
+fn add_columns(out: &mut [f64], alpha: f64, a: View, x: &[f64]) {
+    let (groups, rest) = x.as_chunks::<4>();
+    vectorised(
+        #[inline(always)]
+        || {
+            for (group, weights) in groups.iter().enumerate() {
+                let [w0, w1, w2, w3] = weights.map(|weight| alpha * weight);
+                let column = |offset| a.column(4 * group + offset).iter();
+                for ((((out, c0), c1), c2), c3) in
+                    out.iter_mut().zip(column(0)).zip(column(1)).zip(column(2)).zip(column(3))
+                {
+                    *out = *out + w0 * c0 + w1 * c1 + w2 * c2 + w3 * c3;
+                }
+            }
+        },
+    );
+    for (offset, weight) in rest.iter().enumerate() {
+        axpy(alpha * weight, a.column(4 * groups.len() + offset), out);
+    }
+}
+
+fn add_transposed_times_vector(out: &mut [f64], alpha: f64, a: View, x: &[f64]) {
+    assert!(out.len() == a.columns() && x.len() == a.rows());
+    let entry = |(column, out): (usize, &mut f64)| *out += alpha * dot(a.column(column), x);
+    if a.rows() * a.columns() >= PARALLEL_PASS {
+        out.par_iter_mut().enumerate().for_each(entry);
+    } else {
+        out.iter_mut().enumerate().for_each(entry);
+    }
+}
+
+/// `A B`. Write `a.t()` for a transposed side.
+pub fn product<'a>(a: impl Into<Factor<'a>>, b: impl Into<Factor<'a>>) -> Matrix {
+    let (a, b) = (a.into(), b.into());
+    let mut values = vec![0.0; a.rows() * b.columns()];
+    multiply(&mut values, Accum::Replace, 1.0, a, b);
+    Matrix::from_vec(a.rows(), b.columns(), values)
+}
+
+/// `out = A B`, where `out` is column-major.
+pub fn product_into<'a>(out: &mut [f64], a: impl Into<Factor<'a>>, b: impl Into<Factor<'a>>) {
+    multiply(out, Accum::Replace, 1.0, a.into(), b.into());
+}
+
+/// `out += alpha A B`, where `out` is column-major.
+pub fn add_product<'a>(out: &mut [f64], alpha: f64, a: impl Into<Factor<'a>>, b: impl Into<Factor<'a>>) {
+    multiply(out, Accum::Add, alpha, a.into(), b.into());
+}
+
+fn multiply(out: &mut [f64], accumulate: Accum, alpha: f64, a: Factor, b: Factor) {
+    let (rows, depth, columns) = (a.rows(), a.columns(), b.columns());
+    assert!(depth == b.rows() && out.len() == rows * columns);
+    if columns == 1 && !b.transposed {
+        if accumulate == Accum::Replace {
+            out.fill(0.0);
+        }
+        let add = if a.transposed { add_transposed_times_vector } else { add_times_vector };
+        return add(out, alpha, a.view, b.view.column(0));
+    }
+    let parallelism = parallelism(out.len().saturating_mul(depth));
+    faer::linalg::matmul::matmul(faer_mut(out, rows, columns), accumulate, a.faer(), b.faer(), alpha, parallelism);
+}
+
+/// `A'A` for a view and `A A'` for `a.t()`; exactly symmetric.
+pub fn gram<'a>(a: impl Into<Factor<'a>>) -> Matrix {
+    symmetric_product(a.into())
+}
+
+fn symmetric_product(a: Factor) -> Matrix {
+    let (depth, order) = (a.rows(), a.columns());
+    let work = (order * order).saturating_mul(depth) / 2;
+    let mut values = if !a.transposed && work >= PARALLEL_WORK && depth >= 16 * order {
+        // A small result gives threads little to share, so they share the rows.
+        const PARTS: usize = 8;
+        let part =
+            |index| lower_gram(a.view.row_block(index * depth / PARTS..(index + 1) * depth / PARTS).into(), Par::Seq);
+        let parts: Vec<Vec<f64>> = (0..PARTS).into_par_iter().map(part).collect();
+        let mut total = vec![0.0; order * order];
+        parts.iter().for_each(|part| axpy(1.0, part, &mut total));
+        total
+    } else {
+        lower_gram(a, parallelism(work))
+    };
+    for column in 0..order {
+        for row in 0..column {
+            values[column * order + row] = values[row * order + column];
+        }
+    }
+    Matrix::from_vec(order, order, values)
+}
+
+fn lower_gram(a: Factor, parallelism: Par) -> Vec<f64> {
+    let order = a.columns();
+    let mut values = vec![0.0; order * order];
+    if order <= 8 && !a.transposed {
+        for column in 0..order {
+            for row in column..order {
+                values[column * order + row] = dot(a.view.column(row), a.view.column(column));
+            }
+        }
+    } else {
+        let (out, full) = (faer_mut(&mut values, order, order), BlockStructure::Rectangular);
+        let (lower, a) = (BlockStructure::TriangularLower, a.faer());
+        triangular::matmul(out, lower, Accum::Replace, a.transpose(), full, a, full, 1.0, parallelism);
+    }
+    values
+}
