@@ -75,7 +75,10 @@ impl Builder<'_> {
                     }
                     just_compared = compares;
                     let place = self.span(&part(run));
+                    // A pipe can put its left side at the very bottom of its right, so their heights add up.
+                    let piped_height = if name == "|>" { std::mem::take(&mut self.height) } else { 0 };
                     let right = self.climb(run, operator.right_precedence(), Equals::Assigns)?;
+                    self.height += piped_height;
                     self.binary(name, place, left, right)?
                 }
                 _ => self.suffix(left, part(run))?,
