@@ -1,0 +1,181 @@
+//! Iterative refinement by the corrected seminormal equations, with the residuals and their gradient in double-double
+//! arithmetic (Björck 1996, *Numerical Methods for Least Squares Problems*, 6.6.5; Ogita, Rump and Oishi 2005).
+//!
+//! The coefficients end as accurate as the rounded data allow, at the cost of one more pass over a tame design.
+
+use pulp::{Arch, Simd, WithSimd};
+
+use super::design::{BLOCK_ROWS, RowBlocks, map_shares};
+use super::{Problem, TriangularFactor};
+use crate::numeric::linalg::norm;
+
+const MOST_PASSES: usize = 6;
+
+/// The error left by a correction is about its square, so one this small is the last.
+const LAST_CORRECTION: f64 = 1e-9;
+
+/// Residuals are not updated for a correction that moves them by less than this share, unless they are few.
+const NEGLIGIBLE_SHIFT: f64 = 1e-13;
+
+/// Improves the `coefficients` of the independent columns, and returns the unweighted residuals.
+pub(super) fn refine(problem: &Problem, triangle: &TriangularFactor, coefficients: &mut [f64]) -> Vec<f64> {
+    let mut residuals = vec![0.0; problem.response.len()];
+    for pass in 1..=MOST_PASSES {
+        let mut correction = gradient(problem, triangle.independent(), coefficients, &mut residuals);
+        triangle.solve_transposed(&mut correction);
+        let shift = norm(&correction);
+        triangle.solve(&mut correction);
+        if !correction.iter().all(|value| value.is_finite()) {
+            break;
+        }
+        coefficients.iter_mut().zip(&correction).for_each(|(value, change)| *value += change);
+        if pass == MOST_PASSES || has_settled(triangle, coefficients, &correction) {
+            if residuals.len() <= BLOCK_ROWS || shift > NEGLIGIBLE_SHIFT * norm(&residuals) {
+                let moved = problem.design.times(&triangle.unpivot(&correction, 0.0));
+                residuals.iter_mut().zip(moved).for_each(|(residual, moved)| *residual -= moved);
+            }
+            break;
+        }
+    }
+    residuals
+}
+
+/// Compares contributions to the fit, so that the scales of the columns don't matter.
+fn has_settled(triangle: &TriangularFactor, coefficients: &[f64], correction: &[f64]) -> bool {
+    let (mut size, mut change) = (0.0, 0.0);
+    for (index, (value, step)) in coefficients.iter().zip(correction).enumerate() {
+        let scale: f64 = triangle.column(index).iter().map(|entry| entry.abs()).sum();
+        size += scale * value.abs();
+        change += scale * step.abs();
+    }
+    change <= LAST_CORRECTION * size
+}
+
+/// Writes `r = y - X b` to `residuals` and returns `X'W r`.
+fn gradient(problem: &Problem, columns: &[usize], coefficients: &[f64], residuals: &mut [f64]) -> Vec<f64> {
+    let shares = map_shares(residuals, columns.len(), |start, residuals| {
+        Arch::new().dispatch(Pass { problem, columns, coefficients, start, residuals })
+    });
+    let total = |column: usize| {
+        let mut sum = (0.0, 0.0);
+        shares.iter().for_each(|share| sum = add(sum, share[column]));
+        sum.0 + sum.1
+    };
+    (0..columns.len()).map(total).collect()
+}
+
+/// The sum of two double-doubles, each a leading part and its error.
+#[inline(always)]
+fn add(a: (f64, f64), b: (f64, f64)) -> (f64, f64) {
+    let (sum, error) = two_sum(pulp::Scalar, a.0, b.0);
+    (sum, error + a.1 + b.1)
+}
+
+/// Knuth's exact sum: the rounded result and its error.
+#[inline(always)]
+fn two_sum<S: Simd>(simd: S, a: S::f64s, b: S::f64s) -> (S::f64s, S::f64s) {
+    let sum = simd.add_f64s(a, b);
+    let from_b = simd.sub_f64s(sum, a);
+    (sum, simd.add_f64s(simd.sub_f64s(a, simd.sub_f64s(sum, from_b)), simd.sub_f64s(b, from_b)))
+}
+
+/// `total + a b` in double-double.
+#[inline(always)]
+fn add_product<S: Simd>(simd: S, total: (S::f64s, S::f64s), a: S::f64s, b: S::f64s) -> (S::f64s, S::f64s) {
+    let product = simd.mul_f64s(a, b);
+    let lost = simd.mul_add_f64s(a, b, simd.neg_f64s(product));
+    let (sum, error) = two_sum(simd, total.0, product);
+    (sum, simd.add_f64s(total.1, simd.add_f64s(error, lost)))
+}
+
+/// One share of the rows.
+struct Pass<'a> {
+    problem: &'a Problem<'a>,
+    columns: &'a [usize],
+    coefficients: &'a [f64],
+    start: usize,
+    residuals: &'a mut [f64],
+}
+
+impl WithSimd for Pass<'_> {
+    type Output = Vec<(f64, f64)>;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> Self::Output {
+        let Self { problem, columns, coefficients, start, residuals } = self;
+        let design: &dyn RowBlocks = problem.design;
+        let padded = residuals.len().min(BLOCK_ROWS).next_multiple_of(S::F64_LANES);
+        let mut buffers = vec![0.0; 3 * padded];
+        let (scratch, parts) = buffers.split_at_mut(padded);
+        let (leading, error) = parts.split_at_mut(padded);
+        let zero = simd.splat_f64s(0.0);
+        let mut sums = vec![(zero, zero); columns.len()];
+        for (index, residuals) in residuals.chunks_mut(BLOCK_ROWS).enumerate() {
+            let (first, count) = (start + index * BLOCK_ROWS, residuals.len());
+            leading[..count].copy_from_slice(&problem.response[first..first + count]);
+            leading[count..].fill(0.0);
+            error.fill(0.0);
+            for (&column, coefficient) in columns.iter().zip(coefficients) {
+                let values = design.block(column, first, &mut scratch[..count]);
+                add_multiple(simd, leading, error, -coefficient, values);
+            }
+            for ((residual, leading), error) in residuals.iter_mut().zip(&mut *leading).zip(&mut *error) {
+                (*leading, *error) = two_sum(pulp::Scalar, *leading, *error);
+                *residual = *leading;
+            }
+            if let Some(weights) = problem.weights {
+                for ((leading, error), weight) in leading.iter_mut().zip(&mut *error).zip(&weights[first..]) {
+                    let product = *leading * weight;
+                    (*leading, *error) = (product, error.mul_add(*weight, leading.mul_add(*weight, -product)));
+                }
+            }
+            for (&column, sum) in columns.iter().zip(&mut sums) {
+                *sum = add_dot(simd, *sum, leading, error, design.block(column, first, &mut scratch[..count]));
+            }
+        }
+        let mut totals = Vec::with_capacity(sums.len());
+        for (leading, error) in sums {
+            let lanes: &[f64] = pulp::bytemuck::cast_slice(std::slice::from_ref(&leading));
+            totals.push(lanes.iter().fold((0.0, simd.reduce_sum_f64s(error)), |sum, &lane| add(sum, (lane, 0.0))));
+        }
+        totals
+    }
+}
+
+/// Adds `multiple * values` to a double-double vector, which is padded to whole lanes.
+#[inline(always)]
+fn add_multiple<S: Simd>(simd: S, leading: &mut [f64], error: &mut [f64], multiple: f64, values: &[f64]) {
+    let (leading, error) = (S::as_mut_simd_f64s(leading).0, S::as_mut_simd_f64s(error).0);
+    let ((body, tail), multiple) = (S::as_simd_f64s(values), simd.splat_f64s(multiple));
+    for ((leading, error), &value) in leading.iter_mut().zip(&mut *error).zip(body) {
+        (*leading, *error) = add_product(simd, (*leading, *error), multiple, value);
+    }
+    if !tail.is_empty() {
+        let (leading, error) = (&mut leading[body.len()], &mut error[body.len()]);
+        (*leading, *error) = add_product(simd, (*leading, *error), multiple, simd.partial_load_f64s(tail));
+    }
+}
+
+/// Adds the dot product of `values` and a padded double-double vector to `sum`, lane by lane.
+#[inline(always)]
+fn add_dot<S: Simd>(
+    simd: S,
+    mut sum: (S::f64s, S::f64s),
+    leading: &[f64],
+    error: &[f64],
+    values: &[f64],
+) -> (S::f64s, S::f64s) {
+    let (leading, error) = (S::as_simd_f64s(leading).0, S::as_simd_f64s(error).0);
+    let (body, tail) = S::as_simd_f64s(values);
+    let mut small = simd.splat_f64s(0.0);
+    for ((&leading, &error), &value) in leading.iter().zip(error).zip(body) {
+        sum = add_product(simd, sum, leading, value);
+        small = simd.mul_add_f64s(error, value, small);
+    }
+    if !tail.is_empty() {
+        let value = simd.partial_load_f64s(tail);
+        sum = add_product(simd, sum, leading[body.len()], value);
+        small = simd.mul_add_f64s(error[body.len()], value, small);
+    }
+    (sum.0, simd.add_f64s(sum.1, small))
+}
