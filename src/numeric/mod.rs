@@ -1,6 +1,9 @@
 //! Numerical methods on plain slices and matrices, with no R values.
 
+pub mod distributions;
 mod error;
+pub mod random;
+pub mod special;
 pub mod least_squares;
 pub mod linalg;
 

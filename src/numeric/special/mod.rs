@@ -1,0 +1,11 @@
+//! Special functions: the gamma family, incomplete gamma and beta ratios, and the pieces that keep tails accurate.
+
+mod gamma;
+mod incomplete;
+mod saddle_point;
+mod scaled;
+
+pub use gamma::{beta, choose, digamma, gamma, ln_beta, ln_choose, ln_gamma, polygamma, trigamma};
+pub use incomplete::{incomplete_beta, incomplete_gamma};
+pub use saddle_point::{binomial_term, poisson_term};
+pub use scaled::{Scaled, Split, Tail, ln_one_minus_exp};
