@@ -1,10 +1,17 @@
 //! Numerical methods on plain slices and matrices, with no R values.
 
 pub mod distributions;
+pub mod elementwise;
 mod error;
-pub mod random;
-pub mod special;
+pub mod fourier;
 pub mod least_squares;
 pub mod linalg;
+pub mod polynomial_roots;
+pub mod pretty;
+pub mod random;
+pub mod rounding;
+pub mod sorting;
+pub mod special;
+pub mod summation;
 
 pub use error::{Failure, check_interrupt, set_interrupted};

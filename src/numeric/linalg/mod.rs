@@ -4,17 +4,26 @@
 //! faer. Work is cut into parts by its size alone, so results don't depend on the number of threads, and small work
 //! never starts the thread pool.
 
+mod bidiagonal;
 mod cholesky;
+mod eigen;
 mod kernels;
 mod lu;
+mod orthogonal;
 mod products;
+mod schur;
+mod svd;
+mod symmetric;
 mod triangular;
 mod view;
 
 pub use cholesky::{PivotedCholesky, cholesky, cholesky_inverse, cholesky_solve, pivoted_cholesky};
+pub use eigen::{GeneralEigen, general_eigen};
 pub use kernels::{axpy, dot, norm, scale, vectorised};
 pub use lu::{Lu, estimate_one_norm, one_norm};
 pub use products::{add_product, gram, product, product_into, times_vector, transposed_times_vector};
+pub use svd::{Svd, Vectors, svd};
+pub use symmetric::{SymmetricEigen, symmetric_eigen};
 pub use triangular::{Triangle, solve_triangular};
 pub use view::{Factor, View, transpose, transpose_values};
 
@@ -35,6 +44,11 @@ fn parallelism(work: usize) -> faer::Par {
 fn two_columns(values: &mut [f64], rows: usize, first: usize, second: usize) -> (&mut [f64], &mut [f64]) {
     let (before, after) = values.split_at_mut(second * rows);
     (&mut before[first * rows..][..rows], &mut after[..rows])
+}
+
+pub fn column_mut(matrix: &mut Matrix, column: usize) -> &mut [f64] {
+    let rows = matrix.nrows();
+    &mut matrix.as_mut_slice()[column * rows..][..rows]
 }
 
 fn faer_mut(values: &mut [f64], rows: usize, columns: usize) -> faer::MatMut<'_, f64> {
