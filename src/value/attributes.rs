@@ -1,0 +1,399 @@
+//! Attributes, and the ones with a meaning of their own: names, dimensions, classes and levels.
+
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use super::{NA_INTEGER, Result, Symbol, Text, Type, Value, Vector, View, bail};
+
+/// Attributes in the order that they were set.
+#[derive(Clone, Default)]
+pub struct Attributes(Vec<(Symbol, Value)>);
+
+impl Attributes {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    #[inline]
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        self.0.iter().find(|(key, _)| *key == name).map(|(_, value)| value)
+    }
+
+    pub fn get_mut(&mut self, name: &str) -> Option<&mut Value> {
+        self.0.iter_mut().find(|(key, _)| *key == name).map(|(_, value)| value)
+    }
+
+    /// Sets an attribute unchecked; `NULL` removes it.
+    pub fn set(&mut self, name: &str, value: Value) {
+        if value.is_null() {
+            self.0.retain(|(key, _)| *key != name);
+        } else if let Some(old) = self.get_mut(name) {
+            *old = value;
+        } else {
+            self.0.push((Symbol::new(name), value));
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&'static str, &Value)> {
+        self.0.iter().map(|(name, value)| (name.as_str(), value))
+    }
+
+    /// A copy of the attributes whose names pass the test.
+    pub fn filtered(&self, keep: impl Fn(&str) -> bool) -> Attributes {
+        Attributes(self.0.iter().filter(|(name, _)| keep(name.as_str())).cloned().collect())
+    }
+
+    /// Names, dimensions and their names: what comparisons and `is.na` keep.
+    pub fn shape(&self) -> Attributes {
+        self.filtered(|name| matches!(name, "names" | "dim" | "dimnames"))
+    }
+}
+
+thread_local! {
+    static NO_ATTRIBUTES: &'static Attributes = Box::leak(Box::default());
+}
+
+impl Value {
+    #[inline]
+    fn stored_attributes(&self) -> Option<&Attributes> {
+        match self {
+            Value::Vector(vector) => Some(&vector.attributes),
+            Value::Call(call) => Some(&call.attributes),
+            Value::Closure(closure) => Some(&closure.attributes),
+            Value::Env(env) => env.attributes(),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn attributes(&self) -> &Attributes {
+        self.stored_attributes().unwrap_or_else(|| NO_ATTRIBUTES.with(|none| *none))
+    }
+
+    #[inline]
+    pub fn has_attributes(&self) -> bool {
+        self.stored_attributes().is_some_and(|attributes| !attributes.is_empty())
+    }
+
+    #[inline]
+    pub fn attr(&self, name: &str) -> Option<&Value> {
+        self.stored_attributes()?.get(name)
+    }
+
+    /// Changes the attributes. Symbols and builtins have none, and stay as they are.
+    pub fn update_attributes(&mut self, update: impl FnOnce(&mut Attributes)) {
+        self.box_scalar();
+        match self {
+            Value::Vector(vector) => update(&mut Vector::unshare_attributes(vector).attributes),
+            Value::Call(call) => update(&mut Rc::make_mut(call).attributes),
+            Value::Closure(closure) => update(&mut Rc::make_mut(closure).attributes),
+            Value::Env(env) => env.update_attributes(update),
+            _ => {}
+        }
+    }
+
+    /// Sets an attribute unchecked; `NULL` or `None` removes it. For a user's value see [`Value::set_attr_checked`].
+    pub fn set_attr(&mut self, name: &str, value: impl Into<Value>) {
+        self.store_attr(name, value.into());
+    }
+
+    fn store_attr(&mut self, name: &str, value: Value) {
+        if !value.is_null() || self.attr(name).is_some() {
+            self.update_attributes(|attributes| attributes.set(name, value));
+        }
+    }
+
+    pub fn with_attr(mut self, name: &str, value: impl Into<Value>) -> Value {
+        self.store_attr(name, value.into());
+        self
+    }
+
+    /// Replaces all the attributes.
+    pub fn with_attributes(mut self, attributes: Attributes) -> Value {
+        if self.has_attributes() || !attributes.is_empty() {
+            self.update_attributes(|old| *old = attributes);
+        }
+        self
+    }
+
+    pub fn without_attributes(self) -> Value {
+        match self.type_of() {
+            element if element.is_number() && self.len() == 1 => self.element(0),
+            _ => self.with_attributes(Attributes::default()),
+        }
+    }
+
+    pub fn with_names(self, names: impl Into<Value>) -> Value {
+        self.with_attr("names", names)
+    }
+
+    /// `with_class("lm")` or `with_class(["glm", "lm"])`.
+    pub fn with_class(self, class: impl Into<Value>) -> Value {
+        self.with_attr("class", class)
+    }
+
+    pub fn with_dim(self, dim: &[usize]) -> Value {
+        self.with_attr("dim", dim.iter().map(|&extent| extent as i32).collect::<Value>())
+    }
+
+    /// Names a matrix's rows and columns; either may be `NULL` or `None`.
+    pub fn with_dimnames(self, rows: impl Into<Value>, columns: impl Into<Value>) -> Value {
+        let both = vec![rows.into(), columns.into()];
+        let any = both.iter().any(|names| !names.is_null());
+        self.with_attr("dimnames", any.then_some(both))
+    }
+
+    /// R's `names` of a vector, as a value that can be shared: a one-way table's come from its `dimnames`.
+    #[inline]
+    pub fn names_value(&self) -> Option<&Value> {
+        let attributes = self.stored_attributes()?;
+        attributes.get("names").or_else(|| match attributes.get("dimnames")?.items() {
+            [names] => names.non_null(),
+            _ => None,
+        })
+    }
+
+    pub fn names(&self) -> Option<&[Text]> {
+        self.names_value().map(Value::strings)
+    }
+
+    /// The `dim` attribute. A data frame has none: see [`Value::nrow`].
+    #[inline]
+    pub fn dim(&self) -> Option<SmallVec<[usize; 4]>> {
+        match self.attr("dim")?.view() {
+            View::Integer(dim) => Some(dim.iter().map(|&extent| extent as usize).collect()),
+            _ => None,
+        }
+    }
+
+    /// The rows and columns of a matrix.
+    #[inline]
+    pub fn matrix_dim(&self) -> Option<(usize, usize)> {
+        match self.attr("dim")?.view() {
+            View::Integer(&[rows, columns]) => Some((rows as usize, columns as usize)),
+            _ => None,
+        }
+    }
+
+    pub fn is_matrix(&self) -> bool {
+        self.matrix_dim().is_some()
+    }
+
+    /// R's `NROW`.
+    pub fn nrow(&self) -> usize {
+        match self.attr("row.names") {
+            Some(names) if self.is_data_frame() => names.len(),
+            _ => self.dim().and_then(|dim| dim.first().copied()).unwrap_or_else(|| self.len()),
+        }
+    }
+
+    /// R's `NCOL`.
+    pub fn ncol(&self) -> usize {
+        if self.is_data_frame() { self.len() } else { self.dim().and_then(|dim| dim.get(1).copied()).unwrap_or(1) }
+    }
+
+    /// The names along one dimension of an array, counting from zero.
+    pub fn dimnames_at(&self, dimension: usize) -> Option<&Value> {
+        self.attr("dimnames")?.items().get(dimension)?.non_null()
+    }
+
+    /// R's `rownames` of a matrix or data frame.
+    pub fn row_names(&self) -> Option<Value> {
+        if self.is_data_frame() { self.attr("row.names").map(Value::labels) } else { self.dimnames_at(0).cloned() }
+    }
+
+    /// R's `colnames` of a matrix or data frame.
+    pub fn column_names(&self) -> Option<Value> {
+        if self.is_data_frame() { self.attr("names").cloned() } else { self.dimnames_at(1).cloned() }
+    }
+
+    /// Whether it has a `class` attribute.
+    #[inline]
+    pub fn is_object(&self) -> bool {
+        self.attr("class").is_some()
+    }
+
+    /// The `class` attribute; empty without one.
+    pub fn old_class(&self) -> &[Text] {
+        self.attr("class").map_or(&[], Value::strings)
+    }
+
+    /// Whether the `class` attribute has this class.
+    pub fn inherits(&self, class: &str) -> bool {
+        self.old_class().iter().any(|own| *own == class)
+    }
+
+    pub fn is_factor(&self) -> bool {
+        self.inherits("factor")
+    }
+
+    pub fn is_data_frame(&self) -> bool {
+        self.inherits("data.frame")
+    }
+
+    /// A factor's levels; empty for anything else.
+    pub fn levels(&self) -> &[Text] {
+        self.attr("levels").map_or(&[], Value::strings)
+    }
+
+    /// R's `class`.
+    pub fn class(&self) -> Vec<Text> {
+        if self.is_object() {
+            return self.old_class().to_vec();
+        }
+        match self.array_classes() {
+            [] if self.type_of() == Type::Integer => vec!["integer".into()],
+            [] => vec![self.basic_class().into()],
+            classes => classes.iter().map(|&class| class.into()).collect(),
+        }
+    }
+
+    /// The classes that S3 dispatch tries for a value without a `class` attribute.
+    pub fn implicit_classes(&self) -> SmallVec<[&'static str; 4]> {
+        let mut classes = SmallVec::from_slice(self.array_classes());
+        if matches!(self.type_of(), Type::Integer | Type::Real) {
+            classes.push(self.type_of().name());
+        }
+        classes.push(self.basic_class());
+        classes
+    }
+
+    fn array_classes(&self) -> &'static [&'static str] {
+        match self.attr("dim").map(Value::len) {
+            Some(2) => &["matrix", "array"],
+            Some(_) => &["array"],
+            None => &[],
+        }
+    }
+
+    fn basic_class(&self) -> &'static str {
+        match self.as_call().and_then(|call| call.name()) {
+            Some(name @ ("if" | "for" | "while" | "(" | "{" | "<-" | "=")) => name,
+            _ => self.type_of().mode(),
+        }
+    }
+
+    /// R's `attr(x, name) <- value`, which checks and coerces the attributes that have a meaning.
+    pub fn set_attr_checked(&mut self, name: &str, value: Value) -> Result<()> {
+        if value.is_null() {
+            if name == "dim" {
+                self.set_attr("dimnames", Value::Null);
+            }
+            self.set_attr(name, value);
+            return Ok(());
+        }
+        match self {
+            Value::Null => bail!("attempt to set an attribute on NULL"),
+            Value::Symbol(_) | Value::Builtin(_) => bail!("cannot set an attribute on a '{}'", self.type_of().name()),
+            _ => {}
+        }
+        let value = match name {
+            "names" => return self.set_names(&value),
+            "dim" => self.checked_dim(&value)?,
+            "dimnames" => self.checked_dimnames(value)?,
+            "row.names" => checked_row_names(value)?,
+            "class" if value.is_empty() => Value::Null,
+            "class" if !value.is_text() => bail!("attempt to set invalid 'class' attribute"),
+            "class" if self.type_of() != Type::Integer && value.strings().iter().any(|class| *class == "factor") => {
+                bail!("adding class \"factor\" to an invalid object")
+            }
+            _ => value,
+        };
+        if name == "dim" {
+            self.set_attr("dimnames", Value::Null);
+        }
+        self.set_attr(name, value);
+        Ok(())
+    }
+
+    /// R's `names(x) <- names`.
+    pub fn set_names(&mut self, names: &Value) -> Result<()> {
+        if names.len() > self.len() {
+            bail!("'names' attribute [{}] must be the same length as the vector [{}]", names.len(), self.len());
+        }
+        let mut names = if names.is_null() { Value::Null } else { as_labels(names)? };
+        if !names.is_null()
+            && names.len() < self.len()
+            && let Some(data) = names.data_mut()
+        {
+            data.resize(self.len());
+        }
+        match self {
+            Value::Call(call) => {
+                let tags = names.strings().iter().skip(1).map(|name| Symbol::tag(name)).chain(std::iter::repeat(None));
+                Rc::make_mut(call).args.iter_mut().zip(tags).for_each(|(arg, tag)| arg.name = tag);
+            }
+            Value::Null => {}
+            _ if !self.type_of().is_vector() => bail!("names() applied to a non-vector"),
+            _ if self.attr("dim").is_some_and(|dim| dim.len() == 1) => {
+                let titles = self.attr("dimnames").and_then(Value::names_value).cloned();
+                self.set_attr("dimnames", names.non_null().map(|names| Value::list([names.clone()]).with_names(titles)));
+            }
+            _ => self.set_attr("names", names),
+        }
+        Ok(())
+    }
+
+    fn checked_dim(&self, dim: &Value) -> Result<Value> {
+        let extents = dim.integers()?;
+        if !self.type_of().is_vector() {
+            bail!("invalid first argument, must be vector (list or atomic)");
+        } else if extents.is_empty() {
+            bail!("length-0 vector is invalid as dimensions");
+        } else if extents.iter().any(|&extent| extent < 0) {
+            bail!("the dims contain missing or negative values");
+        }
+        let product: f64 = extents.iter().map(|&extent| f64::from(extent)).product();
+        if product != self.len() as f64 {
+            bail!("dims [product {product}] do not match the length of object [{}]", self.len());
+        }
+        Ok(Value::from(extents.into_owned()).with_names(dim.attr("names").cloned()))
+    }
+
+    fn checked_dimnames(&self, dimnames: Value) -> Result<Value> {
+        let Some(dim) = self.dim() else { bail!("'dimnames' applied to non-array") };
+        if !dimnames.is_list() {
+            bail!("'dimnames' must be a list");
+        } else if dimnames.len() > dim.len() {
+            bail!("length of 'dimnames' [{}] must match that of 'dims' [{}]", dimnames.len(), dim.len());
+        }
+        let mut checked = vec![Value::Null; dim.len()];
+        for (at, names) in dimnames.items().iter().enumerate().filter(|(_, names)| !names.is_empty()) {
+            if names.len() != dim[at] {
+                bail!("length of 'dimnames' [{}] not equal to array extent", at + 1);
+            }
+            checked[at] = if names.is_text() { names.clone() } else { as_labels(names)? };
+        }
+        let titles = dimnames.names().map(|titles| {
+            (0..dim.len()).map(|at| titles.get(at).cloned().unwrap_or_default()).collect::<Value>()
+        });
+        let says_nothing = titles.is_none() && checked.iter().all(Value::is_null);
+        Ok(if says_nothing { Value::Null } else { Value::from(checked).with_names(titles) })
+    }
+}
+
+fn as_labels(names: &Value) -> Result<Value> {
+    Ok(if names.is_text() { names.clone().without_attributes() } else { names.texts()?.into_owned().into() })
+}
+
+fn checked_row_names(names: Value) -> Result<Value> {
+    if names.is_text() {
+        return Ok(names);
+    } else if names.range_start() == Some(1) {
+        return Ok(Value::automatic_row_names(names.len()));
+    } else if !names.type_of().is_number() {
+        bail!("row names must be 'character' or 'integer', not '{}'", names.type_of().name());
+    }
+    Ok(match *names.integers()? {
+        [NA_INTEGER, rows] if rows > 0 => Value::range(1, rows as usize),
+        [NA_INTEGER, rows] if rows != NA_INTEGER => Value::automatic_row_names(rows.unsigned_abs() as usize),
+        ref numbers if numbers.iter().copied().eq(1..=numbers.len() as i32) => Value::automatic_row_names(numbers.len()),
+        ref numbers => numbers.to_vec().into(),
+    })
+}

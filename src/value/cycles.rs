@@ -1,0 +1,198 @@
+//! Frees the cycles that reference counting cannot, by trial deletion (Bacon and Rajan, 2001).
+//!
+//! Every cycle passes through an environment, since nothing else changes while it is shared. So only environments
+//! that outlive their call are watched, and calls that capture nothing pay nothing. From the watched ones the
+//! collector counts the references that it can see. An object with more references than that is held from outside;
+//! environments that no such object reaches are emptied. A reference that it cannot see only keeps things alive.
+
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
+
+use rustc_hash::FxHashMap;
+
+use super::environment::Environment;
+use super::function::PromiseCode;
+use super::vector::Storage;
+use super::{Data, Env, Value};
+
+/// The memory that watched environments may gain before a collection, unless more than that was found alive.
+const LEAST_BUDGET: usize = 16 << 20;
+const BYTES_PER_OBJECT: usize = 256;
+
+#[derive(Default)]
+struct Watchlist {
+    environments: Vec<Weak<Environment>>,
+    bytes_gained: usize,
+    bytes_traced: usize,
+}
+
+thread_local! {
+    static WATCHLIST: RefCell<Watchlist> = RefCell::default();
+}
+
+/// Takes note of an environment that may be part of a cycle: a frame whose call has ended, or one that R code made.
+pub fn note_survivor(env: &Env) {
+    let bytes: usize = env.bindings().iter().map(|binding| rough_size(&binding.value, 2)).sum();
+    let due = WATCHLIST.with_borrow_mut(|list| {
+        if !env.0.watched.replace(true) {
+            list.environments.push(Rc::downgrade(&env.0));
+        }
+        list.bytes_gained += bytes + BYTES_PER_OBJECT;
+        list.bytes_gained > LEAST_BUDGET.max(list.bytes_traced)
+    });
+    if due {
+        collect_cycles();
+    }
+}
+
+fn rough_size(value: &Value, depth: usize) -> usize {
+    let Value::Vector(vector) = value else { return 0 };
+    match &vector.storage {
+        Storage::Owned(Data::List(items)) if depth > 0 && items.len() < 100 => {
+            items.iter().map(|item| BYTES_PER_OBJECT + rough_size(item, depth - 1)).sum()
+        }
+        _ => 8 * vector.len(),
+    }
+}
+
+/// Empties the watched environments that only cycles keep alive.
+pub fn collect_cycles() {
+    let watched = WATCHLIST.with_borrow_mut(|list| std::mem::take(&mut list.environments));
+    let mut graph = Graph::default();
+    for env in watched.iter().filter_map(Weak::upgrade) {
+        graph.intern(Value::Env(Env(env)));
+    }
+    graph.explore();
+    let alive = graph.alive();
+    for (object, _) in graph.objects.iter().zip(&alive).filter(|(_, alive)| !**alive) {
+        if let Value::Env(env) = &object.value {
+            env.clear();
+        }
+    }
+    let bytes_traced = BYTES_PER_OBJECT * alive.iter().filter(|&&alive| alive).count();
+    drop(graph);
+    let environments = watched.into_iter().filter(|env| env.strong_count() > 0).collect();
+    WATCHLIST.set(Watchlist { environments, bytes_gained: 0, bytes_traced });
+}
+
+struct Object {
+    value: Value,
+    references_seen: usize,
+    children: std::ops::Range<usize>,
+}
+
+#[derive(Default)]
+struct Graph {
+    objects: Vec<Object>,
+    by_address: FxHashMap<usize, usize>,
+    edges: Vec<usize>,
+}
+
+impl Graph {
+    fn intern(&mut self, value: Value) -> Option<usize> {
+        let (address, _) = identity(&value)?;
+        Some(*self.by_address.entry(address).or_insert_with(|| {
+            self.objects.push(Object { value, references_seen: 0, children: 0..0 });
+            self.objects.len() - 1
+        }))
+    }
+
+    fn explore(&mut self) {
+        let mut next = 0;
+        while let Some(object) = self.objects.get(next) {
+            let first_edge = self.edges.len();
+            for child in children(&object.value) {
+                if let Some(child) = self.intern(child) {
+                    self.objects[child].references_seen += 1;
+                    self.edges.push(child);
+                }
+            }
+            self.objects[next].children = first_edge..self.edges.len();
+            next += 1;
+        }
+    }
+
+    fn alive(&self) -> Vec<bool> {
+        // The graph itself holds one reference to each object.
+        let held_outside = |object: &Object| identity(&object.value).is_none_or(|(_, count)| count > object.references_seen + 1);
+        let mut alive: Vec<bool> = self.objects.iter().map(held_outside).collect();
+        let mut pending: Vec<usize> = (0..alive.len()).filter(|&at| alive[at]).collect();
+        while let Some(at) = pending.pop() {
+            for &child in &self.edges[self.objects[at].children.clone()] {
+                if !std::mem::replace(&mut alive[child], true) {
+                    pending.push(child);
+                }
+            }
+        }
+        alive
+    }
+}
+
+/// The address and reference count of a value that could lead to an environment that is not a root.
+fn identity(value: &Value) -> Option<(usize, usize)> {
+    fn of<T>(shared: &Rc<T>) -> Option<(usize, usize)> {
+        Some((Rc::as_ptr(shared) as usize, Rc::strong_count(shared)))
+    }
+    match value {
+        Value::Vector(vector) if !vector.type_of().is_atomic() || !vector.attributes.is_empty() => of(vector),
+        Value::Call(call) => of(call),
+        Value::Closure(closure) => of(closure),
+        Value::Env(env) if env.special_name().is_none() => of(&env.0),
+        Value::Promise(promise) => of(promise),
+        Value::Dots(dots) => of(dots),
+        _ => None,
+    }
+}
+
+/// The values that `value` holds a counted reference to, once for each reference.
+fn children(value: &Value) -> Vec<Value> {
+    let mut found: Vec<Value> = value.attributes().iter().map(|(_, attribute)| attribute.clone()).collect();
+    match value {
+        Value::Vector(vector) => match &vector.storage {
+            Storage::Owned(Data::List(items) | Data::Expression(items)) => found.extend_from_slice(items),
+            Storage::Borrowed(owner) => found.push(Value::Vector(owner.clone())),
+            _ => {}
+        },
+        Value::Call(call) => found.extend(call.args.iter().map(|arg| &arg.value).chain([&call.function]).cloned()),
+        Value::Closure(closure) => found.push(closure.env.clone().into()),
+        Value::Env(env) => {
+            found.extend(env.bindings().iter().map(|binding| binding.value.clone()));
+            found.push(env.parent().into());
+        }
+        Value::Promise(promise) => {
+            found.extend([promise.env().into(), promise.value().into()]);
+            if let PromiseCode::Plain(expr) = &promise.code {
+                found.push(expr.clone());
+            }
+        }
+        Value::Dots(dots) => found.extend(dots.iter().flat_map(|arg| [arg.value.clone(), arg.written.clone()])),
+        _ => {}
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn frame_holding_its_own_closure() -> (Env, Value) {
+        let env = Env::new(&Env::global());
+        let closure = Value::closure(Vec::new(), Value::Null, env.clone());
+        env.set("fit", Value::list([closure.clone()]));
+        note_survivor(&env);
+        (env, closure)
+    }
+
+    #[test]
+    fn frees_a_cycle_only_once_nothing_reaches_it() {
+        let (env, closure) = frame_holding_its_own_closure();
+        let weak = Rc::downgrade(&env.0);
+        drop(env);
+        collect_cycles();
+        assert!(Env(weak.upgrade().unwrap()).get("fit").is_some());
+        drop(closure);
+        assert_eq!(weak.strong_count(), 1);
+        collect_cycles();
+        assert_eq!(weak.strong_count(), 0);
+    }
+}

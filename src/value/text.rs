@@ -1,0 +1,115 @@
+//! One element of a character vector.
+
+use std::fmt;
+
+use smol_str::SmolStr;
+
+/// A string or `NA`. Up to 23 bytes are held inline, so most names and labels allocate nothing.
+///
+/// It dereferences to `str`, where `NA` reads as "NA": use [`Text::get`] to tell them apart.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Text(Option<SmolStr>);
+
+impl Text {
+    pub const NA: Text = Text(None);
+    pub const EMPTY: Text = Text(Some(SmolStr::new_static("")));
+
+    #[inline]
+    pub fn is_na(&self) -> bool {
+        self.0.is_none()
+    }
+
+    #[inline]
+    pub fn get(&self) -> Option<&str> {
+        self.0.as_deref()
+    }
+
+    #[inline]
+    pub fn as_str(&self) -> &str {
+        self.get().unwrap_or("NA")
+    }
+}
+
+impl Default for Text {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
+impl std::ops::Deref for Text {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        self.as_str()
+    }
+}
+
+impl AsRef<str> for Text {
+    fn as_ref(&self) -> &str {
+        self.as_str()
+    }
+}
+
+impl From<&str> for Text {
+    #[inline]
+    fn from(text: &str) -> Self {
+        Text(Some(SmolStr::new(text)))
+    }
+}
+
+impl From<String> for Text {
+    fn from(text: String) -> Self {
+        text.as_str().into()
+    }
+}
+
+impl From<&String> for Text {
+    fn from(text: &String) -> Self {
+        text.as_str().into()
+    }
+}
+
+impl From<&Text> for Text {
+    fn from(text: &Text) -> Self {
+        text.clone()
+    }
+}
+
+impl From<SmolStr> for Text {
+    fn from(text: SmolStr) -> Self {
+        Text(Some(text))
+    }
+}
+
+impl From<usize> for Text {
+    fn from(number: usize) -> Self {
+        itoa::Buffer::new().format(number).into()
+    }
+}
+
+impl PartialEq<str> for Text {
+    fn eq(&self, other: &str) -> bool {
+        self.get() == Some(other)
+    }
+}
+
+impl PartialEq<&str> for Text {
+    fn eq(&self, other: &&str) -> bool {
+        self.get() == Some(*other)
+    }
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl fmt::Debug for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.get() {
+            Some(text) => write!(f, "{text:?}"),
+            None => f.write_str("NA"),
+        }
+    }
+}
