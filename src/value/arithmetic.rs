@@ -106,7 +106,9 @@ pub fn arithmetic(op: Arithmetic, a: Value, b: Value) -> Result {
             bail!("invalid operation on complex numbers")
         }
         Type::Complex => combine(&a.complexes()?, &b.complexes()?, |&x, &y| op.on_complexes(x, y)).into(),
-        Type::Null | Type::Logical | Type::Integer if op.keeps_integers() => on_integers(op, &a.integers()?, &b.integers()?),
+        Type::Null | Type::Logical | Type::Integer if op.keeps_integers() => {
+            on_integers(op, &a.integers()?, &b.integers()?)
+        }
         _ => match op {
             Arithmetic::Add => on_reals(a, b, |x, y| x + y)?,
             Arithmetic::Subtract => on_reals(a, b, |x, y| x - y)?,
@@ -155,7 +157,11 @@ fn on_integers(op: Arithmetic, a: &[i32], b: &[i32]) -> Value {
         Arithmetic::Add => combine(a, b, |&x, &y| narrow(x, y, i64::from(x) + i64::from(y))),
         Arithmetic::Subtract => combine(a, b, |&x, &y| narrow(x, y, i64::from(x) - i64::from(y))),
         Arithmetic::Multiply => combine(a, b, |&x, &y| narrow(x, y, i64::from(x) * i64::from(y))),
-        _ => combine(a, b, |&x, &y| if y == 0 { NA_INTEGER } else { narrow(x, y, op.on_reals(x.into(), y.into()) as i64) }),
+        _ => combine(
+            a,
+            b,
+            |&x, &y| if y == 0 { NA_INTEGER } else { narrow(x, y, op.on_reals(x.into(), y.into()) as i64) },
+        ),
     };
     if overflowed.get() {
         warn("NAs produced by integer overflow");

@@ -5,7 +5,9 @@
 use std::cell::Cell;
 
 use super::subscript::matrix_subscript;
-use super::{Call, Data, NA_POSITION, Positions, Result, Symbol, Text, Type, Value, bail, check_length, check_stack, warn};
+use super::{
+    Call, Data, NA_POSITION, Positions, Result, Symbol, Text, Type, Value, bail, check_length, check_stack, warn,
+};
 
 impl Value {
     /// R's `x[indices] <- value`.

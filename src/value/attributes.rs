@@ -333,7 +333,10 @@ impl Value {
             _ if !self.type_of().is_vector() => bail!("names() applied to a non-vector"),
             _ if self.attr("dim").is_some_and(|dim| dim.len() == 1) => {
                 let titles = self.attr("dimnames").and_then(Value::names_value).cloned();
-                self.set_attr("dimnames", names.non_null().map(|names| Value::list([names.clone()]).with_names(titles)));
+                self.set_attr(
+                    "dimnames",
+                    names.non_null().map(|names| Value::list([names.clone()]).with_names(titles)),
+                );
             }
             _ => self.set_attr("names", names),
         }
@@ -370,9 +373,9 @@ impl Value {
             }
             checked[at] = if names.is_text() { names.clone() } else { as_labels(names)? };
         }
-        let titles = dimnames.names().map(|titles| {
-            (0..dim.len()).map(|at| titles.get(at).cloned().unwrap_or_default()).collect::<Value>()
-        });
+        let titles = dimnames
+            .names()
+            .map(|titles| (0..dim.len()).map(|at| titles.get(at).cloned().unwrap_or_default()).collect::<Value>());
         let says_nothing = titles.is_none() && checked.iter().all(Value::is_null);
         Ok(if says_nothing { Value::Null } else { Value::from(checked).with_names(titles) })
     }
@@ -393,7 +396,9 @@ fn checked_row_names(names: Value) -> Result<Value> {
     Ok(match *names.integers()? {
         [NA_INTEGER, rows] if rows > 0 => Value::range(1, rows as usize),
         [NA_INTEGER, rows] if rows != NA_INTEGER => Value::automatic_row_names(rows.unsigned_abs() as usize),
-        ref numbers if numbers.iter().copied().eq(1..=numbers.len() as i32) => Value::automatic_row_names(numbers.len()),
+        ref numbers if numbers.iter().copied().eq(1..=numbers.len() as i32) => {
+            Value::automatic_row_names(numbers.len())
+        }
         ref numbers => numbers.to_vec().into(),
     })
 }

@@ -124,7 +124,9 @@ pub fn not(x: &Value) -> Result {
     let data = match x.view() {
         View::Raw(bytes) => Data::Raw(bytes.iter().map(|byte| !byte).collect()),
         _ if x.is_null() || (x.type_of() > Type::Complex && !x.is_empty()) => bail!("invalid argument type"),
-        _ => Data::Logical(x.logicals()?.iter().map(|&flag| if flag == NA_LOGICAL { flag } else { 1 - flag }).collect()),
+        _ => {
+            Data::Logical(x.logicals()?.iter().map(|&flag| if flag == NA_LOGICAL { flag } else { 1 - flag }).collect())
+        }
     };
     Ok(Value::new(data, if x.type_of() == Type::Logical { x.attributes().clone() } else { x.attributes().shape() }))
 }

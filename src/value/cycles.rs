@@ -114,7 +114,8 @@ impl Graph {
 
     fn alive(&self) -> Vec<bool> {
         // The graph itself holds one reference to each object.
-        let held_outside = |object: &Object| identity(&object.value).is_none_or(|(_, count)| count > object.references_seen + 1);
+        let held_outside =
+            |object: &Object| identity(&object.value).is_none_or(|(_, count)| count > object.references_seen + 1);
         let mut alive: Vec<bool> = self.objects.iter().map(held_outside).collect();
         let mut pending: Vec<usize> = (0..alive.len()).filter(|&at| alive[at]).collect();
         while let Some(at) = pending.pop() {

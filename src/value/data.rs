@@ -69,7 +69,8 @@ impl Type {
     /// The vector type that a mode such as "numeric" or "list" names.
     pub fn from_mode(mode: &str) -> Option<Type> {
         use Type::*;
-        let named = [Raw, Logical, Integer, Real, Complex, Text, List, Expression].into_iter().find(|t| t.name() == mode);
+        let named =
+            [Raw, Logical, Integer, Real, Complex, Text, List, Expression].into_iter().find(|t| t.name() == mode);
         named.or(match mode {
             "numeric" => Some(Real),
             "pairlist" => Some(List),

@@ -13,11 +13,17 @@ pub struct Error(Box<Signal>);
 
 pub enum Signal {
     Fault(Fault),
-    Return { frame: Env, value: Value },
+    Return {
+        frame: Env,
+        value: Value,
+    },
     Break(Env),
     Next(Env),
     /// To the `tryCatch` or restart with this number.
-    Jump { target: usize, value: Value },
+    Jump {
+        target: usize,
+        value: Value,
+    },
     Interrupt,
     Quit(i32),
 }

@@ -14,7 +14,11 @@ impl Value {
             (Value::Call(call), _) => {
                 let parts = call.to_list().subset(indices, drop)?;
                 let kept = call.attributes.filtered(|name| matches!(name, "class" | ".Environment"));
-                Ok(if parts.is_empty() { Value::Null } else { Value::from(Call::from_list(&parts)?).with_attributes(kept) })
+                Ok(if parts.is_empty() {
+                    Value::Null
+                } else {
+                    Value::from(Call::from_list(&parts)?).with_attributes(kept)
+                })
             }
             _ if !self.type_of().is_vector() => Err(self.not_subsettable()),
             (_, [] | [Value::Missing]) => Ok(self.clone()),
@@ -66,7 +70,9 @@ impl Value {
 
     fn keep_levels(&self, attributes: &mut Attributes) {
         if self.is_factor() {
-            for (name, value) in self.attributes().iter().filter(|(name, _)| matches!(*name, "levels" | "class" | "contrasts")) {
+            for (name, value) in
+                self.attributes().iter().filter(|(name, _)| matches!(*name, "levels" | "class" | "contrasts"))
+            {
                 attributes.set(name, value.clone());
             }
         }
@@ -105,7 +111,8 @@ impl Value {
                 attributes.set("dim", kept.iter().map(|&at| extents[at]).collect());
                 if let Some(dimnames) = self.attr("dimnames") {
                     let names = Value::list(kept.iter().map(|&at| names_along(at).into()));
-                    let titles = dimnames.names().map(|titles| kept.iter().map(|&at| titles[at].clone()).collect::<Value>());
+                    let titles =
+                        dimnames.names().map(|titles| kept.iter().map(|&at| titles[at].clone()).collect::<Value>());
                     if titles.is_some() || names.items().iter().any(|names| !names.is_null()) {
                         attributes.set("dimnames", names.with_names(titles));
                     }
@@ -148,7 +155,11 @@ impl Value {
 
     /// `x[[at + 1]]`: an item of a list, or an element that is still a factor if the vector is.
     pub fn item(&self, at: usize) -> Value {
-        if self.is_factor() { self.select(&Positions::Span(at..at + 1)).with_names(Value::Null) } else { self.element(at) }
+        if self.is_factor() {
+            self.select(&Positions::Span(at..at + 1)).with_names(Value::Null)
+        } else {
+            self.element(at)
+        }
     }
 
     /// The one position that a `[[` subscript names.

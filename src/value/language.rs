@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use super::{Attributes, Complex, Element, NA_INTEGER, NA_REAL, Record, Result, Symbol, Text, Value, bail, check_stack};
+use super::{
+    Attributes, Complex, Element, NA_INTEGER, NA_REAL, Record, Result, Symbol, Text, Value, bail, check_stack,
+};
 use crate::syntax::{Argument, Expr, Kind, Span};
 
 /// A script or a line of input, kept so that an error can show it.
@@ -129,7 +131,8 @@ impl Value {
     pub fn from_syntax(expr: &Expr, source: Option<&Rc<Source>>) -> Result<Value> {
         check_stack()?;
         let lower = |argument: &Argument| -> Result<Tagged> {
-            let value = argument.value.as_ref().map_or(Ok(Value::Missing), |value| Value::from_syntax(value, source))?;
+            let value =
+                argument.value.as_ref().map_or(Ok(Value::Missing), |value| Value::from_syntax(value, source))?;
             Ok(Tagged { name: argument.name.as_deref().and_then(Symbol::tag), value })
         };
         let mut call = match &expr.kind {

@@ -185,6 +185,11 @@ impl Value {
         if let Value::Env(env) = self { Some(env) } else { None }
     }
 
+    /// R's `deparse`, on one line.
+    pub fn deparsed(&self) -> String {
+        coerce::deparse(self)
+    }
+
     /// `None` in place of `NULL`.
     pub fn non_null(&self) -> Option<&Value> {
         (!self.is_null()).then_some(self)

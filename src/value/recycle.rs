@@ -64,7 +64,9 @@ pub(super) fn result_attributes(a: &Value, b: &Value, keep_all: bool) -> Result<
             if array.len() > 1 || !keep_all {
                 bail!("dims [product {}] do not match the length of object [{len}]", array.len());
             }
-            warn("Recycling array of length 1 in array-vector arithmetic is deprecated.\n  Use c() or as.vector() instead.");
+            warn(
+                "Recycling array of length 1 in array-vector arithmetic is deprecated.\n  Use c() or as.vector() instead.",
+            );
         }
         attributes = merged_attributes([a, b].map(|side| (side.len() == len).then(|| side.attributes())), keep_all);
     }
@@ -77,7 +79,13 @@ pub(super) fn result_attributes(a: &Value, b: &Value, keep_all: bool) -> Result<
 fn merged_attributes(sides: [Option<&Attributes>; 2], keep_all: bool) -> Attributes {
     match sides.map(|side| side.filter(|attributes| !attributes.is_empty())) {
         [None, None] => Attributes::default(),
-        [Some(only), None] | [None, Some(only)] => if keep_all { only.clone() } else { only.shape() },
+        [Some(only), None] | [None, Some(only)] => {
+            if keep_all {
+                only.clone()
+            } else {
+                only.shape()
+            }
+        }
         [Some(first), Some(second)] => {
             let mut merged = first.clone();
             for (name, value) in second.iter().filter(|(name, _)| first.get(name).is_none()) {

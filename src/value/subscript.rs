@@ -150,7 +150,10 @@ impl Positions {
 fn flagged(flags: &[i32], extent: usize) -> Vec<usize> {
     if flags.len() < extent || flags.contains(&NA_INTEGER) {
         let recycled = flags.iter().cycle().take(extent.max(flags.len())).enumerate();
-        return recycled.filter(|(_, flag)| **flag != 0).map(|(at, &flag)| if flag == 1 { at } else { NA_POSITION }).collect();
+        return recycled
+            .filter(|(_, flag)| **flag != 0)
+            .map(|(at, &flag)| if flag == 1 { at } else { NA_POSITION })
+            .collect();
     }
     // Without a branch on each flag, which the processor could not predict.
     let count = flags.iter().filter(|&&flag| flag != 0).count();
@@ -194,7 +197,8 @@ fn named(wanted: &[Text], names: &[Text]) -> Vec<usize> {
     if wanted.len().min(names.len()) < 16 {
         return find(&|name| names.iter().position(|own| own == name));
     }
-    let first_positions: FxHashMap<&Text, usize> = names.iter().enumerate().rev().map(|(at, name)| (name, at)).collect();
+    let first_positions: FxHashMap<&Text, usize> =
+        names.iter().enumerate().rev().map(|(at, name)| (name, at)).collect();
     find(&|name| first_positions.get(name).copied())
 }
 
@@ -208,7 +212,10 @@ pub(super) fn matrix_subscript(array: &Value, index: &Value) -> Result<Option<Po
     for (dimension, &extent) in dim.iter().enumerate() {
         let column = Value::from(index.view().gather(&Positions::Span(dimension * count..(dimension + 1) * count)));
         let numbers: Vec<f64> = if index.is_text() {
-            Positions::resolve_within(&column, extent, array.dimnames_at(dimension))?.iter().map(|at| at as f64 + 1.0).collect()
+            Positions::resolve_within(&column, extent, array.dimnames_at(dimension))?
+                .iter()
+                .map(|at| at as f64 + 1.0)
+                .collect()
         } else {
             column.into_reals()?
         };

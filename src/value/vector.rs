@@ -30,7 +30,9 @@ pub(super) struct Deferred {
 }
 
 enum Recipe {
-    Range { first: i32 },
+    Range {
+        first: i32,
+    },
     /// `1:n` as the row names that nobody chose.
     RowNumbers,
     /// Integers as text.
@@ -162,7 +164,11 @@ impl Value {
 
     /// `len` consecutive integers.
     pub fn range(first: i32, len: usize) -> Value {
-        if len == 1 { Value::IntegerScalar(first) } else { Value::from_recipe(Type::Integer, len, Recipe::Range { first }) }
+        if len == 1 {
+            Value::IntegerScalar(first)
+        } else {
+            Value::from_recipe(Type::Integer, len, Recipe::Range { first })
+        }
     }
 
     /// The first element of a range that is not stored, which saves reading it.

@@ -139,7 +139,9 @@ impl Distribution for FisherF {
             (false, false) => 1.0,
             (true, false) => mean_square(self.df1).invert(target),
             (false, true) => 1.0 / mean_square(self.df2).invert(target.mirrored()),
-            (true, true) => continuous_quantile(self, target, self.beta().approximate_odds(target) * self.df2 / self.df1),
+            (true, true) => {
+                continuous_quantile(self, target, self.beta().approximate_odds(target) * self.df2 / self.df1)
+            }
         }
     }
 }

@@ -101,7 +101,12 @@ impl NegativeBinomial {
 
     pub fn with_mean(size: f64, mean: f64) -> Self {
         let failure = if mean == 0.0 { 0.0 } else { mean / (size + mean) };
-        Self { size, mean, success: if size.is_infinite() || size == 0.0 { 1.0 } else { size / (size + mean) }, failure }
+        Self {
+            size,
+            mean,
+            success: if size.is_infinite() || size == 0.0 { 1.0 } else { size / (size + mean) },
+            failure,
+        }
     }
 
     fn poisson_limit(&self) -> Option<Poisson> {

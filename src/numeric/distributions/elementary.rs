@@ -201,7 +201,11 @@ impl Symmetric for LogisticShape {
     }
 
     fn mass_beyond(distance: f64) -> Scaled {
-        if distance > 40.0 { Scaled::exp(-distance) } else { Scaled::plain(statrs::function::logistic::logistic(-distance)) }
+        if distance > 40.0 {
+            Scaled::exp(-distance)
+        } else {
+            Scaled::plain(statrs::function::logistic::logistic(-distance))
+        }
     }
 
     fn distance_with(mass: Scaled) -> f64 {

@@ -34,7 +34,8 @@ fn ln_grid_sum(ln_term: &dyn Fn(f64) -> f64, (peak, height): (f64, f64), step: f
     if height < -1e15 {
         return height;
     }
-    let sum = 1.0 + sum_outwards(ln_term, height, peak + step, step) + sum_outwards(ln_term, height, peak - step, -step);
+    let sum =
+        1.0 + sum_outwards(ln_term, height, peak + step, step) + sum_outwards(ln_term, height, peak - step, -step);
     height + (sum * step).ln()
 }
 

@@ -125,7 +125,10 @@ pub(super) fn standard_split(z: f64) -> Split {
 
 pub(super) fn standard_invert(target: Split) -> f64 {
     let offset = 0.5 - target.mass.value();
-    towards(target, if offset <= CENTRE_HALF_WIDTH { central_quantile(offset) } else { tail_quantile(target.mass.ln()) })
+    towards(
+        target,
+        if offset <= CENTRE_HALF_WIDTH { central_quantile(offset) } else { tail_quantile(target.mass.ln()) },
+    )
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -35,7 +35,9 @@ impl RankStatistic {
             return Ok(Self::default());
         }
         if m * n > MOST_PAIRS {
-            return Err(Failure::invalid(format!("the exact rank sum distribution is limited to m * n <= {MOST_PAIRS}")));
+            return Err(Failure::invalid(format!(
+                "the exact rank sum distribution is limited to m * n <= {MOST_PAIRS}"
+            )));
         }
         let (short, long) = (m.min(n) as usize, m.max(n) as usize);
         let half = short * long / 2;
@@ -55,7 +57,9 @@ impl RankStatistic {
     /// The sum of those of the ranks `1..=n` that get a plus sign.
     pub fn signed_rank(n: f64) -> Result<Self, Failure> {
         if n > MOST_SIGNED_RANKS {
-            return Err(Failure::invalid(format!("the exact signed rank distribution is limited to n <= {MOST_SIGNED_RANKS}")));
+            return Err(Failure::invalid(format!(
+                "the exact signed rank distribution is limited to n <= {MOST_SIGNED_RANKS}"
+            )));
         }
         let n = n.round() as usize;
         if n == 0 {

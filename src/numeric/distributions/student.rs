@@ -121,7 +121,11 @@ impl Distribution for Student {
     }
 
     fn split(&self, t: f64) -> Split {
-        if self.df > NORMAL_FROM { standard_split(t) } else { Split { mass: self.mass_beyond(t.abs()), lower: t < 0.0 } }
+        if self.df > NORMAL_FROM {
+            standard_split(t)
+        } else {
+            Split { mass: self.mass_beyond(t.abs()), lower: t < 0.0 }
+        }
     }
 
     fn invert(&self, target: Split) -> f64 {

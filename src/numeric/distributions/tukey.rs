@@ -26,7 +26,9 @@ fn ln_at_least_one(ln_p: f64, power: f64) -> f64 {
 fn ln_band(top: f64, width: f64) -> f64 {
     let middle = -(top - 0.5 * width).abs();
     if width < 1e-3 {
-        return Normal::STANDARD.ln_density(middle) + width.ln() + ((middle * middle - 1.0) * width * width / 24.0).ln_1p();
+        return Normal::STANDARD.ln_density(middle)
+            + width.ln()
+            + ((middle * middle - 1.0) * width * width / 24.0).ln_1p();
     }
     let upper = ln_below(middle + 0.5 * width);
     upper + ln_one_minus_exp(ln_below(middle - 0.5 * width) - upper)

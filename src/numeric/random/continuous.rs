@@ -142,7 +142,8 @@ impl Stream {
         loop {
             let (first, second) = (self.uniform(), self.uniform());
             let level = first * first * second;
-            let hopeless = if first < 0.5 { 0.25 * second + level - first * second >= left_limit } else { level >= right_limit };
+            let hopeless =
+                if first < 0.5 { 0.25 * second + level - first * second >= left_limit } else { level >= right_limit };
             if hopeless {
                 continue;
             }

@@ -98,7 +98,10 @@ impl Stream {
                 (right - v.ln() / right_rate, v * (u - with_left_tail) * right_rate)
             };
             let count = x.floor();
-            if level <= 1.0 && (0.0..=size).contains(&count) && lies_under_binomial(Binomial { size, prob: p }, mode, count, level) {
+            if level <= 1.0
+                && (0.0..=size).contains(&count)
+                && lies_under_binomial(Binomial { size, prob: p }, mode, count, level)
+            {
                 return count;
             }
         }
@@ -109,7 +112,11 @@ impl Stream {
         let (mut left, mut mass_left) = (size, probabilities.iter().sum::<f64>());
         let mut counts = Vec::with_capacity(probabilities.len());
         for &p in &probabilities[..probabilities.len().saturating_sub(1)] {
-            let count = if p == 0.0 { 0.0 } else { self.binomial(left, if p < mass_left * (1.0 - 1e-15) { p / mass_left } else { 1.0 }) };
+            let count = if p == 0.0 {
+                0.0
+            } else {
+                self.binomial(left, if p < mass_left * (1.0 - 1e-15) { p / mass_left } else { 1.0 })
+            };
             counts.push(count);
             left -= count;
             mass_left -= p;
@@ -125,8 +132,9 @@ impl Stream {
             return lowest;
         }
         // Setting up `rand_distr`'s sampler takes time in proportion to the urn.
-        let sampler = (urn.white + urn.black < 1e5)
-            .then(|| rand_distr::Hypergeometric::new((urn.white + urn.black) as u64, urn.white as u64, urn.drawn as u64));
+        let sampler = (urn.white + urn.black < 1e5).then(|| {
+            rand_distr::Hypergeometric::new((urn.white + urn.black) as u64, urn.white as u64, urn.drawn as u64)
+        });
         match sampler {
             Some(Ok(sampler)) => sampler.sample(self) as f64,
             _ => urn.quantile(self.uniform(), Tail::LOWER),
@@ -139,7 +147,8 @@ fn discrete_normal(mean: f64, count: f64) -> f64 {
     let first = 1.0 / (24.0 * mean);
     let second = 0.3 * first * first;
     let third = first * second / 7.0;
-    let series = [1.0 - first + 3.0 * second - 15.0 * third, first - 6.0 * second + 45.0 * third, second - 15.0 * third, third];
+    let series =
+        [1.0 - first + 3.0 * second - 15.0 * third, first - 6.0 * second + 45.0 * third, second - 15.0 * third, third];
     let square = (count + 0.5 - mean).powi(2) / mean;
     polynomial(square, &series) * (-0.5 * square).exp() / (SQRT_2PI * mean.sqrt())
 }

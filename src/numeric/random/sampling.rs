@@ -27,7 +27,11 @@ impl Stream {
 
     fn rounding_uniform(&mut self, population: usize) -> f64 {
         const LEADING: f64 = (1 << 25) as f64;
-        if population > i32::MAX as usize { ((LEADING * self.uniform()).floor() + self.uniform()) / LEADING } else { self.uniform() }
+        if population > i32::MAX as usize {
+            ((LEADING * self.uniform()).floor() + self.uniform()) / LEADING
+        } else {
+            self.uniform()
+        }
     }
 
     /// So many random bits, taken sixteen to a uniform.

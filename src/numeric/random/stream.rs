@@ -42,7 +42,8 @@ pub struct Stream {
 impl Stream {
     /// The stream after `set.seed(seed)`.
     pub fn seeded(seed: i32) -> Self {
-        let congruential = std::iter::successors(Some(seed as u32), |word| Some(word.wrapping_mul(69069).wrapping_add(1)));
+        let congruential =
+            std::iter::successors(Some(seed as u32), |word| Some(word.wrapping_mul(69069).wrapping_add(1)));
         let mut state = [0; WORDS];
         state.iter_mut().zip(congruential.skip(52)).for_each(|(slot, word)| *slot = word);
         Self::with_state(state, WORDS)
@@ -68,9 +69,11 @@ impl Stream {
     pub fn restore(saved: &[i32]) -> Option<Self> {
         let (&[kinds, position], words) = saved.split_first_chunk()?;
         let state = <[i32; WORDS]>::try_from(words).ok()?.map(|word| word as u32);
-        let normal_kind =
-            [NormalKind::BoxMuller, NormalKind::Inversion].into_iter().find(|&kind| kind as i32 == kinds / 100 % 100)?;
-        let sample_kind = [SampleKind::Rounding, SampleKind::Rejection].into_iter().find(|&kind| kind as i32 == kinds / 10_000)?;
+        let normal_kind = [NormalKind::BoxMuller, NormalKind::Inversion]
+            .into_iter()
+            .find(|&kind| kind as i32 == kinds / 100 % 100)?;
+        let sample_kind =
+            [SampleKind::Rounding, SampleKind::Rejection].into_iter().find(|&kind| kind as i32 == kinds / 10_000)?;
         let position = usize::try_from(position).ok().filter(|&position| position <= WORDS)?;
         let usable = kinds % 100 == TWISTER_CODE && state[1..].iter().any(|&word| word != 0);
         usable.then(|| Self { normal_kind, sample_kind, ..Self::with_state(state, position) })

@@ -52,7 +52,8 @@ pub(super) fn ln_rising(mut x: f64, step: f64) -> f64 {
     }
     let growth = (step / x).ln_1p();
     let odd_powers = (1..).step_by(2);
-    let series: f64 = STIRLING.iter().zip(odd_powers).map(|(c, k)| c / x.powi(k) * (-f64::from(k) * growth).exp_m1()).sum();
+    let series: f64 =
+        STIRLING.iter().zip(odd_powers).map(|(c, k)| c / x.powi(k) * (-f64::from(k) * growth).exp_m1()).sum();
     total + (x - 0.5) * growth + step * ((x + step).ln() - 1.0) + series
 }
 
