@@ -1,1 +1,3 @@
 //! The builtins.
+
+pub mod datasets;

@@ -64,7 +64,11 @@ impl<'a> Input<'a> {
     pub fn integer(&mut self) -> Result<i32> {
         if self.spelling == Spelling::Ascii {
             let word = self.word()?;
-            return if word == "NA" { Ok(NA_INTEGER) } else { word.parse().map_err(|_| damaged("a number is misspelt")) };
+            return if word == "NA" {
+                Ok(NA_INTEGER)
+            } else {
+                word.parse().map_err(|_| damaged("a number is misspelt"))
+            };
         }
         let bytes = std::array::from_fn({
             let bytes = self.take(4)?;
@@ -100,7 +104,9 @@ impl<'a> Input<'a> {
         match self.spelling {
             Spelling::BigEndian => self.binary(count, f64::from_be_bytes),
             Spelling::LittleEndian => self.binary(count, f64::from_le_bytes),
-            Spelling::Ascii => (0..count).map(|_| parse(self.word()?).ok_or_else(|| damaged("a number is misspelt"))).collect(),
+            Spelling::Ascii => {
+                (0..count).map(|_| parse(self.word()?).ok_or_else(|| damaged("a number is misspelt"))).collect()
+            }
         }
     }
 

@@ -31,7 +31,8 @@ pub fn read_workspace(bytes: &[u8], find_builtin: FindBuiltin) -> Result<Vec<(Sy
         return Err(Error::new(message).with_hint(hint.to_string()));
     };
     let objects = Reader::new(rest.trim_ascii_start(), find_builtin)?.pairlist()?;
-    let named = |object: Tagged| Ok((object.name.ok_or_else(|| damaged("an object has no name"))?, plain(object.value)?));
+    let named =
+        |object: Tagged| Ok((object.name.ok_or_else(|| damaged("an object has no name"))?, plain(object.value)?));
     objects.into_iter().map(named).collect()
 }
 

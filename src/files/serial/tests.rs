@@ -16,7 +16,8 @@ fn random_value(random: &mut StdRng, depth: usize) -> Value {
         0 => Value::Null,
         1 => Value::logical((0..len).map(|_| [0, 1, NA_INTEGER][random.random_range(0..3)]).collect()),
         2 => (0..len).map(|_| random.random::<i32>()).collect(),
-        3 => Value::matrix([random.random::<f64>(), NA_REAL, f64::NAN, -0.0], 2, 2).with_dimnames(["a", "b"], Value::Null),
+        3 => Value::matrix([random.random::<f64>(), NA_REAL, f64::NAN, -0.0], 2, 2)
+            .with_dimnames(["a", "b"], Value::Null),
         4 => (0..len).map(|_| Text::from(word(random))).chain([Text::NA]).collect(),
         5 => Data::Raw((0..len).map(|_| random.random()).collect()).into(),
         6 => Complex::new(random.random(), -1.0).into(),
@@ -53,7 +54,8 @@ fn what_is_loaded_saves_to_the_same_bytes() {
 #[test]
 fn compression_loses_nothing() {
     let mut random = StdRng::seed_from_u64(2);
-    let mixed: Vec<u8> = (0..2_500_000).map(|at| if at < 1_200_000 { random.random() } else { at as u8 / 16 }).collect();
+    let mixed: Vec<u8> =
+        (0..2_500_000).map(|at| if at < 1_200_000 { random.random() } else { at as u8 / 16 }).collect();
     let cases = [(Compression::Gzip, mixed.len()), (Compression::Gzip, 0), (Compression::Bzip2, 0)];
     for (compression, len) in cases.into_iter().chain([(Compression::Bzip2, 5000), (Compression::Xz, 5000)]) {
         let packed = compression.compress(&mixed[..len]).unwrap();
