@@ -1,1 +1,24 @@
 //! How R prints and deparses.
+
+mod array;
+mod cells;
+mod deparse;
+mod grid;
+mod numbers;
+mod primitives;
+mod print;
+mod printf;
+mod strings;
+mod style;
+mod wrap;
+
+pub use cells::{Cells, complex_number};
+pub use deparse::{Deparser, deparse, deparse_line, deparse_lines};
+pub use numbers::{formatted, number, numbers, p_values, significance_stars};
+pub use print::{Output, environment_label, print, render};
+pub use printf::{Conversion, c_format};
+pub use strings::{Justify, backquoted, escaped, padded, push_padded, push_spaces, quoted, truncated, width};
+pub use style::Style;
+pub use wrap::{fill, wrap};
+
+pub use crate::value::number_text::Notation;
