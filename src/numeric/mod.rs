@@ -1,14 +1,20 @@
 //! Numerical methods on plain slices and matrices, with no R values.
 
+pub mod backpropagation;
 pub mod distributions;
 pub mod elementwise;
 mod error;
 pub mod fourier;
+pub mod least_angle;
 pub mod least_squares;
 pub mod linalg;
+pub mod network;
+pub mod optimise;
 pub mod polynomial_roots;
 pub mod pretty;
+pub mod quantile;
 pub mod random;
+pub mod ridge;
 pub mod rounding;
 pub mod sorting;
 pub mod special;

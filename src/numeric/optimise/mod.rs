@@ -1,0 +1,3 @@
+//! Minimisers and root finders.
+
+pub mod bfgs;

@@ -1,0 +1,100 @@
+//! Parametric programming: how the solution moves as a linear term is added to the loss.
+//!
+//! Raising `tau` adds such a term, which gives the whole quantile process (Koenker and d'Orey 1987). So does holding one
+//! coefficient away from its estimate, and there the term's multiplier is the rank score statistic whose inversion
+//! gives a confidence interval (Koenker 1994).
+
+use super::TOLERANCE;
+use super::simplex::{Edge, Tableau, Variable};
+use crate::numeric::linalg::{View, axpy, dot};
+use crate::numeric::{Failure, check_interrupt};
+
+impl Tableau {
+    /// Adds `t tilt'b` to the loss for the largest `t` at which this vertex is optimal. Returns it, and the edge that opens.
+    fn tilt(&mut self, tilt: &[f64]) -> Option<(f64, Edge)> {
+        let size = tilt.len();
+        let cost_rate =
+            |variable: &Variable| if let Variable::Coefficient(index) = variable { tilt[*index] } else { 0.0 };
+        let cost_rates: Vec<f64> = self.basic[..size].iter().map(cost_rate).collect();
+        let rates: Vec<f64> = (0..size).map(|column| dot(&self.column(column)[..size], &cost_rates)).collect();
+        let noise = TOLERANCE * rates.iter().fold(0.0, |largest: f64, rate| largest.max(rate.abs()));
+        let limits = rates.iter().enumerate().filter(|(_, rate)| rate.abs() > noise).map(|(column, &rate)| {
+            let room = self.tau - f64::from(rate < 0.0) - self.shadow_cost(column);
+            ((room / rate).max(0.0), Edge { column, sign: rate.signum(), gain: 0.0 })
+        });
+        let (amount, edge) = limits.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        axpy(amount, &cost_rates, &mut self.costs[..size]);
+        Some((amount, edge))
+    }
+}
+
+/// The values of a coefficient, and of the standardised rank score, just inside and just outside an interval's end.
+#[derive(Clone, Copy, Debug)]
+pub struct Crossing {
+    pub values: [f64; 2],
+    pub statistics: [f64; 2],
+}
+
+impl Crossing {
+    pub fn interpolate(&self, cutoff: f64) -> f64 {
+        let ([inner, outer], [accepted, rejected]) = (self.values, self.statistics);
+        if outer.abs() == f64::MAX {
+            outer
+        } else {
+            inner + (outer - inner) * (cutoff - accepted) / (rejected - accepted)
+        }
+    }
+}
+
+/// Where the rank score of a coefficient, in units of its standard `deviation`, passes `cutoff`: below the estimate and
+/// above it. An end that does not exist is the largest double.
+pub fn rank_interval(solved: &Tableau, index: usize, deviation: f64, cutoff: f64) -> Result<[Crossing; 2], Failure> {
+    let end = |side: f64| {
+        let (mut tableau, mut tilt) = (solved.clone(), vec![0.0; solved.nonbasic.len()]);
+        tilt[index] = -side * deviation;
+        let (mut inner, mut accepted) = (tableau.coefficients()[index], 0.0);
+        for _ in 0..solved.pivot_limit() {
+            check_interrupt()?;
+            let Some((amount, edge)) = tableau.tilt(&tilt) else { break };
+            let (value, statistic) = (tableau.coefficients()[index], accepted + amount);
+            if statistic >= cutoff {
+                return Ok(Crossing { values: [inner, value], statistics: [accepted, statistic] });
+            }
+            (inner, accepted) = (value, statistic);
+            if tableau.follow(edge, tilt.len(), 1.0).is_none() {
+                break;
+            }
+        }
+        Ok(Crossing { values: [side * f64::MAX; 2], statistics: [accepted; 2] })
+    };
+    Ok([end(-1.0)?, end(1.0)?])
+}
+
+/// The solution from one `tau` up to the next breakpoint.
+pub struct Breakpoint {
+    pub tau: f64,
+    pub coefficients: Vec<f64>,
+    pub dual: Vec<f64>,
+}
+
+/// Every solution for `tau` from 0 to 1. The last is listed again at 1.
+pub fn process(x: View, y: &[f64]) -> Result<Vec<Breakpoint>, Failure> {
+    let (rows, start) = (x.rows(), 1e-4 / x.rows() as f64);
+    let tilt: Vec<f64> = (0..x.columns()).map(|column| -x.column(column).iter().sum::<f64>()).collect();
+    let (mut tableau, mut tau) = (Tableau::solved(x, y, start)?, start);
+    let mut breakpoints = vec![Breakpoint { tau: 0.0, coefficients: tableau.coefficients(), dual: vec![1.0; rows] }];
+    while let Some((amount, edge)) = tableau.tilt(&tilt) {
+        check_interrupt()?;
+        tau += amount;
+        if tau >= 1.0 - TOLERANCE || breakpoints.len() > tableau.pivot_limit() {
+            break;
+        }
+        let dual = tableau.vertex().dual;
+        if tableau.follow(edge, tilt.len(), 1.0).is_none() {
+            break;
+        }
+        breakpoints.push(Breakpoint { tau, coefficients: tableau.coefficients(), dual });
+    }
+    breakpoints.push(Breakpoint { tau: 1.0, coefficients: tableau.coefficients(), dual: vec![0.0; rows] });
+    Ok(breakpoints)
+}
