@@ -1,3 +1,8 @@
 //! The builtins.
 
+mod absent;
+pub mod base;
 pub mod datasets;
+mod library;
+
+pub use library::LIBRARY;

@@ -194,6 +194,22 @@ impl Env {
         Ok(())
     }
 
+    /// Assigns to a variable if it is in this slot and not locked, and tells whether it was.
+    #[inline(always)]
+    pub fn overwrite_near(&self, name: Symbol, slot: usize, value: impl FnOnce() -> Value) -> bool {
+        let mut bindings = self.0.bindings.borrow_mut();
+        let Some(binding) = bindings.get_mut(slot).filter(|binding| binding.name == name && !binding.locked) else {
+            return false;
+        };
+        binding.defaulted = false;
+        match std::mem::replace(&mut binding.value, value()) {
+            // Spares the call that dropping any other value takes.
+            number @ (Value::RealScalar(_) | Value::IntegerScalar(_)) => std::mem::forget(number),
+            other => drop(other),
+        }
+        true
+    }
+
     #[inline]
     fn overwrite(&self, slot: usize, value: Value) {
         self.change_slot(slot, |binding| {
@@ -249,7 +265,21 @@ impl Env {
     /// Whether a finished call's frame can serve another call: nothing else refers to it or has marked it.
     #[inline]
     pub fn is_reusable(&self) -> bool {
-        Rc::strong_count(&self.0) == 1 && !self.0.watched.get() && !self.is_locked() && self.attributes().is_none()
+        let others = Rc::strong_count(&self.0) - 1;
+        (others == 0 || others == self.references_from_within())
+            && !self.0.watched.get()
+            && !self.is_locked()
+            && self.attributes().is_none()
+    }
+
+    /// The references held by unused defaults and local functions that nothing else refers to.
+    fn references_from_within(&self) -> usize {
+        let refers_back = |binding: &&Binding| match &binding.value {
+            Value::Promise(promise) => Rc::strong_count(promise) == 1 && promise.env.borrow().as_ref() == Some(self),
+            Value::Closure(closure) => Rc::strong_count(closure) == 1 && closure.env == *self,
+            _ => false,
+        };
+        self.bindings().iter().filter(refers_back).count()
     }
 
     #[inline]

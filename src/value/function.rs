@@ -39,6 +39,12 @@ pub struct Closure {
 }
 
 impl Value {
+    /// The value of a stored variable, unless it is a promise that has not been forced.
+    #[inline(always)]
+    pub fn forced(&self) -> Option<&Value> {
+        if let Value::Promise(promise) = self { promise.value() } else { Some(self) }
+    }
+
     pub fn closure(parameters: Vec<Tagged>, body: Value, env: Env) -> Value {
         let function = Rc::new(Function { parameters, body, location: None, compiled: OnceCell::new() });
         Value::Closure(Rc::new(Closure { function, env, attributes: Attributes::default() }))
@@ -151,6 +157,17 @@ impl Arg {
             (Value::Missing, Value::Promise(promise)) => promise.expr(),
             (Value::Missing, value) => value,
             (written, _) => written,
+        }
+    }
+
+    /// The value as a closure's parameter holds it, so that `substitute` finds what was written.
+    #[inline]
+    pub fn into_variable(self) -> Value {
+        match self.written {
+            Value::Symbol(_) | Value::Call(_) if !matches!(self.value, Value::Promise(_) | Value::Missing) => {
+                Promise::kept(self.written, self.value)
+            }
+            _ => self.value,
         }
     }
 

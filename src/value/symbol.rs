@@ -8,6 +8,27 @@ use rustc_hash::FxHashMap;
 
 use super::{Text, Value};
 
+const IMPLICIT_CLASSES: [&str; 18] = [
+    "default",
+    "matrix",
+    "array",
+    "integer",
+    "double",
+    "numeric",
+    "character",
+    "logical",
+    "complex",
+    "raw",
+    "list",
+    "function",
+    "NULL",
+    "name",
+    "call",
+    "expression",
+    "environment",
+    "(",
+];
+
 /// A name that compares by address. Symbols live as long as the process, and belong to one thread.
 #[derive(Clone, Copy)]
 pub struct Symbol(&'static Entry);
@@ -17,6 +38,8 @@ struct Entry {
     filter_bit: u64,
     ever_bound: Cell<bool>,
     is_syntax: Cell<bool>,
+    has_bound_methods: Cell<bool>,
+    has_methods_for_plain_values: Cell<bool>,
     provided: RefCell<Option<Value>>,
     methods: RefCell<Vec<(&'static str, Symbol)>>,
 }
@@ -48,6 +71,8 @@ impl Symbol {
                 filter_bit: 1 << (table.len() % 64),
                 ever_bound: Cell::new(false),
                 is_syntax: Cell::new(false),
+                has_bound_methods: Cell::new(false),
+                has_methods_for_plain_values: Cell::new(false),
                 provided: RefCell::new(None),
                 methods: RefCell::default(),
             })));
@@ -124,8 +149,23 @@ impl Symbol {
         let name = self.as_str();
         for (dot, _) in name.match_indices('.').filter(|&(dot, _)| dot > 0 && !name.starts_with("..")) {
             let generic = Symbol::from_static(&name[..dot]);
-            generic.0.methods.borrow_mut().push((&name[dot + 1..], self));
+            let class = &name[dot + 1..];
+            generic.0.methods.borrow_mut().push((class, self));
+            generic.0.has_bound_methods.update(|has| has || self.ever_bound());
+            generic.0.has_methods_for_plain_values.update(|has| has || IMPLICIT_CLASSES.contains(&class));
         }
+    }
+
+    /// Whether R code has ever bound a name that could be a method of this generic.
+    #[inline]
+    pub fn has_bound_methods(self) -> bool {
+        self.0.has_bound_methods.get()
+    }
+
+    /// False while a value without a `class` attribute cannot reach a method of this generic.
+    #[inline]
+    pub fn has_methods_for_plain_values(self) -> bool {
+        self.0.has_methods_for_plain_values.get()
     }
 
     /// The name `generic.class`, if a variable or builtin has ever had it.

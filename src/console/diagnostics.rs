@@ -1,0 +1,74 @@
+//! Errors and warnings as the user sees them.
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+use crate::eval::Warning;
+use crate::value::{Fault, Value};
+
+const LONGEST_CALL: usize = 60;
+const MOST_CALLS: usize = 8;
+const MOST_WARNINGS: usize = 10;
+/// A longer line is no help to show.
+const LONGEST_SOURCE: usize = 2000;
+
+fn short(call: &Value) -> String {
+    let text = call.deparsed();
+    text.char_indices().nth(LONGEST_CALL).map_or(text.clone(), |(end, _)| format!("{} ...", &text[..end]))
+}
+
+/// The message, the source line with the place marked, the chain of calls and the likely fix.
+pub fn describe_error(fault: &Fault, is_coloured: bool) -> String {
+    let name = fault.call.as_call().and_then(|call| call.name()).filter(|name| crate::syntax::is_syntactic_name(name));
+    let heading = name.map_or("Error".into(), |name| format!("Error in {name}()"));
+    let mut report =
+        annotate_snippets::Group::with_title(Level::ERROR.with_name(&*heading).primary_title(&fault.message));
+    if let Some(location) = &fault.location {
+        let (text, range) = (&location.source.text, location.span.range());
+        let marked = location.text().lines().next().unwrap_or("");
+        if marked.len() < LONGEST_SOURCE {
+            let mark = AnnotationKind::Primary.span(range.start..range.start + marked.len());
+            report = report.element(Snippet::source(text).path(&location.source.name).annotation(mark));
+        }
+    }
+    if !fault.trace.is_empty() {
+        report = report.element(Level::NOTE.with_name("calls").message(chain(&fault.trace)));
+    }
+    if let Some(hint) = &fault.hint {
+        report = report.element(Level::HELP.message(hint));
+    }
+    let renderer = if is_coloured { Renderer::styled() } else { Renderer::plain() };
+    renderer.render(&[report]) + "\n"
+}
+
+fn chain(trace: &[Value]) -> String {
+    let describe = |call: &Value| {
+        let name = call.as_call().and_then(|call| call.name()).unwrap_or("<anonymous>");
+        let line = call.location().map(|at| at.source.text[..at.span.range().start].matches('\n').count() + 1);
+        line.map_or(name.into(), |line| format!("{name} (line {line})"))
+    };
+    let (outer, inner) = trace.split_at(trace.len().min(MOST_CALLS / 2));
+    let (skipped, inner) = inner.split_at(inner.len().saturating_sub(MOST_CALLS / 2));
+    let gap = (!skipped.is_empty()).then(|| format!("{} more", skipped.len()));
+    outer.iter().map(describe).chain(gap).chain(inner.iter().map(describe)).collect::<Vec<_>>().join(" -> ")
+}
+
+pub fn describe_warnings(warnings: &[Warning]) -> String {
+    let line = |warning: &Warning| match warning.call.non_null() {
+        Some(call) => format!("In {} : {}\n", short(call), warning.message),
+        None => format!("{}\n", warning.message),
+    };
+    match warnings {
+        [only] => format!("Warning message:\n{}", line(only)),
+        _ if warnings.len() > MOST_WARNINGS => {
+            format!(
+                "There were {} or more warnings (use warnings() to see them). The first:\n{}",
+                warnings.len(),
+                line(&warnings[0])
+            )
+        }
+        _ => {
+            let numbered = warnings.iter().enumerate().map(|(at, warning)| format!("{}: {}", at + 1, line(warning)));
+            format!("Warning messages:\n{}", numbered.collect::<String>())
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Runs commands as R's top level does: evaluate, print, then give the warnings.
+
+use std::io::IsTerminal;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::process::ExitCode;
+use std::rc::Rc;
+
+use super::diagnostics::{describe_error, describe_warnings};
+use crate::eval::{Host, Interp, args};
+use crate::numeric::set_interrupted;
+use crate::packages::LIBRARY;
+use crate::packages::base::language::set_default_options;
+use crate::syntax::{Expr, parse};
+use crate::value::{Env, Error, Fault, Location, Result, Signal, Source, Value};
+
+pub struct Session {
+    pub r: Interp,
+}
+
+impl Session {
+    pub fn new(host: Rc<dyn Host>) -> Session {
+        crate::value::set_deparser(crate::format::deparse_line);
+        let r = Interp::new(&LIBRARY, host);
+        set_default_options(&r);
+        Session { r }
+    }
+
+    /// Runs a script up to its first error. As in R, the commands before a syntax error do run.
+    pub fn run(&self, name: &str, text: String) -> Result<()> {
+        self.run_observed(name, text, &mut |command, _| command())
+    }
+
+    /// As [`Session::run`], but hands each command, with its place, to `around` to run.
+    pub fn run_observed(
+        &self,
+        name: &str,
+        text: String,
+        around: &mut dyn FnMut(&dyn Fn() -> Result<()>, &Location) -> Result<()>,
+    ) -> Result<()> {
+        let source = Rc::new(Source { name: name.into(), text });
+        let place = |span| Location { source: source.clone(), span };
+        let (commands, fault) = match parse(&source.text) {
+            Ok(commands) => (commands, None),
+            Err(error) => {
+                let location = Some(place(error.span));
+                (error.before, Some(Fault { message: error.message, hint: error.hint, location, ..Fault::default() }))
+            }
+        };
+        for command in &commands {
+            let location = place(command.span);
+            around(&|| self.run_command(command, &location), &location)?;
+        }
+        fault.map_or(Ok(()), |fault| Err(Signal::Fault(fault).into()))
+    }
+
+    fn run_command(&self, command: &Expr, location: &Location) -> Result<()> {
+        let work = || {
+            let value = self.r.eval_top_level(&Value::from_syntax(command, Some(&location.source))?)?;
+            let visible = self.r.is_visible();
+            if self.r.host().is_interactive() {
+                Env::base().set(".Last.value", &value);
+            }
+            if visible {
+                self.r.signal_outcome(self.r.call("print", args![value]), &Value::Null)?;
+            }
+            Ok(())
+        };
+        let mut outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
+            self.r.recover();
+            Err(Error::new("this is a bug in yhat, not in your code; please report it with the line above"))
+        });
+        if let Some(fault) = outcome.as_mut().err().and_then(Error::fault_mut) {
+            fault.location.get_or_insert_with(|| location.clone());
+        }
+        let warnings = self.r.take_deferred_warnings();
+        if !warnings.is_empty() {
+            self.r.write_error(describe_warnings(&warnings));
+            *self.r.state::<std::cell::RefCell<Vec<crate::eval::Warning>>>().borrow_mut() = warnings;
+        }
+        self.r.host().flush();
+        outcome
+    }
+
+    /// Shows why a command stopped, and gives the status with which a script would end.
+    pub fn explain(&self, error: &Error) -> u8 {
+        let is_coloured =
+            std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
+        match error.signal() {
+            Signal::Quit(status) => *status as u8,
+            Signal::Fault(fault) => {
+                self.r.host().write_error(&describe_error(fault, is_coloured));
+                1
+            }
+            _ => {
+                set_interrupted(false);
+                self.r.host().write_error("\nInterrupted\n");
+                130
+            }
+        }
+    }
+
+    /// Ends the session: devices and files are closed even after an error.
+    pub fn finish(self, outcome: Result<()>) -> ExitCode {
+        let status = outcome.map_or_else(|error| self.explain(&error), |()| 0);
+        let closing = self.r.shut_down().map_or_else(|error| self.explain(&error), |()| 0);
+        self.r.host().flush();
+        // The system frees a large workspace faster.
+        std::mem::forget((self, Env::global()));
+        status.max(closing).into()
+    }
+}

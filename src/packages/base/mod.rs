@@ -1,0 +1,3 @@
+//! The packages base, utils and methods.
+
+pub mod language;
