@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::{Justify, Notation, Style, escaped, number, padded, quoted, width};
-use crate::value::number_text::scipen;
 use crate::value::{Complex, NA_INTEGER, Text, Value, View, is_na_real};
 
 /// The most bytes of a string that a cell of a list matrix shows.
@@ -66,7 +65,7 @@ impl Cells {
 }
 
 pub fn complex_number(z: Complex, digits: usize) -> String {
-    Cells::complexes(&[z], |parts| Notation::fit_with(parts, digits, 0, scipen()), "NA").texts.concat()
+    Cells::complexes(&[z], |parts| Notation::fit(parts, digits), "NA").texts.concat()
 }
 
 fn string(text: &Text, style: &Style) -> String {

@@ -4,6 +4,7 @@ mod array;
 mod cells;
 mod deparse;
 mod grid;
+mod names;
 mod numbers;
 mod primitives;
 mod print;
@@ -14,6 +15,7 @@ mod wrap;
 
 pub use cells::{Cells, complex_number};
 pub use deparse::{Deparser, deparse, deparse_line, deparse_lines};
+pub use names::{abbreviate, make_names, make_unique};
 pub use numbers::{formatted, number, numbers, p_values, significance_stars};
 pub use print::{Output, environment_label, print, render};
 pub use printf::{Conversion, c_format};

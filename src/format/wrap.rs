@@ -42,13 +42,12 @@ pub fn fill(items: &[impl AsRef<str>], separator: &str, limit: usize, labels: &[
     let (mut out, mut labels, mut used) = (String::new(), labels.iter().cycle(), 0);
     for (at, item) in items.iter().map(AsRef::as_ref).enumerate() {
         let needed = width(item) + width(separator);
+        out.push_str(if at > 0 { separator } else { "" });
         if at == 0 || used + needed > limit {
             out.extend((at > 0).then_some('\n'));
             let label = labels.next().map_or(String::new(), |label| format!("{} ", label.as_ref()));
             out.push_str(&label);
             used = width(&label);
-        } else {
-            out.push_str(separator);
         }
         out.push_str(item);
         used += needed;
