@@ -1,5 +1,6 @@
 //! Heap vectors: copy on write, and contents that are computed only when they are read.
 
+use std::any::Any;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
@@ -38,6 +39,8 @@ enum Recipe {
     /// Integers as text.
     Labels(Value),
     Compute(Box<dyn Fn() -> Data>),
+    /// Computed from a source that whoever made it can ask for again.
+    Derive(Rc<dyn Any>, Box<dyn Fn() -> Data>),
 }
 
 impl Deferred {
@@ -48,7 +51,7 @@ impl Deferred {
             Recipe::Range { first } => count_from(*first),
             Recipe::RowNumbers => count_from(1),
             Recipe::Labels(numbers) => Data::Text(super::coerce::atomic_to_text(numbers.view())),
-            Recipe::Compute(compute) => compute(),
+            Recipe::Compute(compute) | Recipe::Derive(_, compute) => compute(),
         })
     }
 }
@@ -160,6 +163,15 @@ impl Value {
     /// A vector whose elements are computed when they are first read. Its type, length and attributes cost nothing.
     pub fn deferred(element: Type, len: usize, compute: impl Fn() -> Data + 'static) -> Value {
         Value::from_recipe(element, len, Recipe::Compute(Box::new(compute)))
+    }
+
+    /// As [`Value::deferred`], and until the elements are changed [`Value::source`] gives `source` back.
+    pub fn derived<T: Any>(element: Type, len: usize, source: Rc<T>, compute: fn(&T) -> Data) -> Value {
+        Value::from_recipe(element, len, Recipe::Derive(source.clone(), Box::new(move || compute(&source))))
+    }
+
+    pub fn source<T: Any>(&self) -> Option<&T> {
+        if let Recipe::Derive(source, _) = self.recipe()? { source.downcast_ref() } else { None }
     }
 
     /// `len` consecutive integers.

@@ -1,0 +1,19 @@
+//! What every fitter shares: from its arguments to a checked model, from a fit to new rows, and the printed tables.
+
+mod anova_table;
+mod checks;
+mod coefficients;
+mod missing;
+mod model;
+mod new_data;
+mod report;
+mod request;
+
+pub use anova_table::{AnovaTable, print_anova};
+pub use checks::{check_finite, hint_if_ill_conditioned, hint_once};
+pub use coefficients::{CoefficientTable, coefficient_table, interval_table, print_legend, stars};
+pub use missing::{describe_missing, pad, pad_rows};
+pub use model::{Model, frame_of_fit, levels_by_name};
+pub use new_data::{check_classes, new_data};
+pub use report::*;
+pub use request::Request;
