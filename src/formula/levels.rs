@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::eval::prelude::*;
+use crate::value::collate;
 
 pub(super) fn drop_unused_levels(factor: &mut Value, name: &str) -> Result<()> {
     let mut is_used = vec![false; factor.levels().len()];

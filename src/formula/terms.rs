@@ -191,7 +191,8 @@ impl Terms {
             return Ok(self.clone());
         }
         let without_first = |call: &Value| {
-            call.as_call().map(|call| Value::from(Call::new(call.function.clone(), call.args.iter().skip(1).cloned().collect())))
+            call.as_call()
+                .map(|call| Value::from(Call::new(call.function.clone(), call.args.iter().skip(1).cloned().collect())))
         };
         let shifted = |positions: &Value| -> Result {
             Ok(if positions.is_null() { Value::Null } else { positions.integers()?.iter().map(|at| at - 1).collect() })

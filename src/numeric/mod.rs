@@ -10,6 +10,7 @@ pub mod least_squares;
 pub mod linalg;
 pub mod network;
 pub mod optimise;
+pub mod orthogonal_polynomials;
 pub mod polynomial_roots;
 pub mod pretty;
 pub mod quantile;

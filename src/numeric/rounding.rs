@@ -57,3 +57,10 @@ pub fn signif(x: f64, digits: f64) -> f64 {
     };
     if rounded.is_finite() { rounded } else { (x / scale).trunc() * scale }
 }
+
+/// R's `zapsmall`: rounds so that the largest value keeps about `digits` digits, and negligible ones become zero.
+pub fn zap_small(values: &[f64], digits: f64) -> Vec<f64> {
+    let largest = values.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()));
+    let places = if largest > 0.0 { (digits - largest.log10()).max(0.0) } else { digits };
+    values.iter().map(|&value| round(value, places)).collect()
+}

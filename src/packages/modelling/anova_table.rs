@@ -25,7 +25,10 @@ impl AnovaTable {
 
     /// Each heading is printed on its own line above the table.
     pub fn finish(self, headings: impl Into<Value>) -> Value {
-        self.columns.class(["anova", "data.frame"]).with_attr("row.names", self.row_names).with_attr("heading", headings)
+        self.columns
+            .class(["anova", "data.frame"])
+            .with_attr("row.names", self.row_names)
+            .with_attr("heading", headings)
     }
 }
 
@@ -38,7 +41,8 @@ pub fn print_anova(r: &Interp, table: &Value, mut style: CoefficientTable) -> Re
     let names = names.strings();
     let has_p_values = names.last().is_some_and(|name| name.starts_with("Pr(") || name.starts_with("P("));
     let is_statistic = |at: &usize| {
-        matches!(names[*at].as_str(), "F" | "Cp" | "Chisq") || names[*at].get().and_then(|name| name.get(1..7)) == Some(" value")
+        matches!(names[*at].as_str(), "F" | "Cp" | "Chisq")
+            || names[*at].get().and_then(|name| name.get(1..7)) == Some(" value")
     };
     let (statistics, others): (Vec<_>, Vec<_>) = (0..names.len() - usize::from(has_p_values)).partition(is_statistic);
     style.zapped = others.into_iter().filter(|&at| !names[at].ends_with("Df")).collect();

@@ -1,9 +1,5 @@
 //! Refusals that name the variable at fault, and hints about the classic traps.
 
-use std::cell::RefCell;
-
-use rustc_hash::FxHashSet;
-
 use crate::eval::prelude::*;
 use crate::numeric::least_squares::TriangularFactor;
 
@@ -23,28 +19,19 @@ pub fn check_finite(values: &Value, name: &str, row_labels: &Value) -> Result<()
     bail!("NA/NaN/Inf in '{name}': row {row} is {}", values.element(at).texts()?[0])
 }
 
-#[derive(Default)]
-struct GivenHints(RefCell<FxHashSet<String>>);
-
-/// A hint that a loop of fits does not repeat.
-pub fn hint_once(r: &Interp, hint: String) {
-    if r.state::<GivenHints>().0.borrow_mut().insert(hint.clone()) {
-        r.note(&hint);
-    }
-}
-
 /// In `y ~ x^2` the power crosses `x` with itself, which leaves a straight line.
 pub(super) fn hint_about_powers(r: &Interp, formula: &Value) {
     let is_operator = |expr: &Value| {
         matches!(expr.as_call().and_then(Call::name), Some("~" | "+" | "-" | "*" | ":" | "/" | "^" | "(" | "%in%"))
     };
-    let mut pending: Vec<&Value> = formula.as_call().and_then(|call| call.args.last()).map(|arg| &arg.value).into_iter().collect();
+    let mut pending: Vec<&Value> =
+        formula.as_call().and_then(|call| call.args.last()).map(|arg| &arg.value).into_iter().collect();
     while let Some(expr) = pending.pop() {
         if let Some([base, _]) = expr.call_args("^")
             && !is_operator(&base.value)
         {
             let (power, base) = (expr.deparsed(), base.value.deparsed());
-            hint_once(r, format!("in a formula, {power} means just {base}. For the power, write I({power})"));
+            r.note(format!("in a formula, {power} means just {base}. For the power, write I({power})"));
         } else if let Some(call) = expr.as_call().filter(|_| is_operator(expr)) {
             pending.extend(call.args.iter().map(|arg| &arg.value));
         }
@@ -55,6 +42,6 @@ pub fn hint_if_ill_conditioned(r: &Interp, triangle: &TriangularFactor) {
     if triangle.inflation() > MOST_INFLATION {
         let hint = "the predictors are so nearly collinear that single coefficients mean little. \
                     Centre them, or use poly() without raw = TRUE";
-        hint_once(r, hint.to_string());
+        r.note(hint);
     }
 }

@@ -1,20 +1,20 @@
 //! Tables of estimates and tests: making them, and printing them as `printCoefmat` does.
 
-use super::{format_numbers, print_cells};
+use super::print_cells;
 use crate::eval::prelude::*;
+use crate::format::{numbers, p_values, significance_stars as stars};
 use crate::numeric::distributions::{Student, normal_cdf};
-use crate::numeric::rounding::round;
+use crate::numeric::rounding::{round, zap_small};
 
 /// Estimates with their standard errors and two-sided tests: by t on `df` degrees of freedom, or by z without any.
 pub fn coefficient_table(names: impl Into<Value>, estimates: &[f64], errors: &[f64], df: Option<f64>) -> Value {
     let ratios: Vec<f64> = estimates.iter().zip(errors).map(|(estimate, error)| estimate / error).collect();
-    let p_value = |ratio: &f64| df.map_or_else(|| 2.0 * normal_cdf(-ratio.abs()), |df| Student::new(df).two_sided(*ratio));
+    let p_value =
+        |ratio: &f64| df.map_or_else(|| 2.0 * normal_cdf(-ratio.abs()), |df| Student::new(df).two_sided(*ratio));
     let p_values: Vec<f64> = ratios.iter().map(p_value).collect();
     let (statistic, p_value) = if df.is_some() { ("t value", "Pr(>|t|)") } else { ("z value", "Pr(>|z|)") };
-    Value::matrix([estimates, errors, &ratios, &p_values].concat(), estimates.len(), 4).with_dimnames(
-        (!estimates.is_empty()).then(|| names.into()),
-        ["Estimate", "Std. Error", statistic, p_value],
-    )
+    Value::matrix([estimates, errors, &ratios, &p_values].concat(), estimates.len(), 4)
+        .with_dimnames((!estimates.is_empty()).then(|| names.into()), ["Estimate", "Std. Error", statistic, p_value])
 }
 
 /// Confidence limits, all the lower ones first, under the headings "2.5 %" and "97.5 %".
@@ -70,12 +70,13 @@ impl CoefficientTable {
         let mut columns = numeric_columns(table)?;
         let mut headings = table.column_names().map(|names| names.strings().to_vec());
         let last = headings.as_ref().and_then(|headings| headings.last());
-        let named_as_p_values = count >= 4 && last.is_some_and(|name| name.starts_with("Pr(") || name.starts_with("p-v"));
+        let named_as_p_values =
+            count >= 4 && last.is_some_and(|name| name.starts_with("Pr(") || name.starts_with("p-v"));
         let p_values = if self.has_p_values.unwrap_or(named_as_p_values) { columns.pop() } else { None };
-        let mut cells = self.format_columns(r, columns)?;
+        let mut cells = self.format_columns(columns)?;
         let mut has_stars = false;
         if let Some(p_values) = &p_values {
-            cells.extend(self.format_p_values(r, p_values)?);
+            cells.extend(self.format_p_values(p_values));
             let wanted = self.stars.unwrap_or_else(|| !r.option("show.signif.stars").is_false());
             has_stars = wanted && p_values.iter().any(|&p| p < 0.1);
         }
@@ -93,7 +94,7 @@ impl CoefficientTable {
     }
 
     /// The cells, in column order, of all but the p-values.
-    fn format_columns(&self, r: &Interp, mut columns: Vec<Vec<f64>>) -> Result<Vec<Text>> {
+    fn format_columns(&self, mut columns: Vec<Vec<f64>>) -> Result<Vec<Text>> {
         let (count, rows) = (columns.len(), columns.first().map_or(0, Vec::len));
         let statistics = self.statistics.clone().unwrap_or_else(|| count.checked_sub(1).into_iter().collect());
         let estimates = self.estimates.clone().unwrap_or_else(|| (0..count.saturating_sub(statistics.len())).collect());
@@ -101,26 +102,29 @@ impl CoefficientTable {
             bail!("wrong k / cs.ind");
         }
         for &at in &self.zapped {
-            columns[at] = r.call("zapsmall", args![&columns[at][..], self.digits])?.into_reals()?;
+            columns[at] = zap_small(&columns[at], self.digits as f64);
         }
         let sizes = estimates.iter().flat_map(|&at| &columns[at]).map(|value| value.abs());
         let smallest = sizes.filter(|size| size.is_normal()).reduce(f64::min).unwrap_or(1.0);
         let decimals = (self.digits as f64 - 1.0 - smallest.log10().floor()).max(1.0);
         let mut groups = vec![(estimates.clone(), Some(decimals)), (statistics.clone(), Some(self.test_digits as f64))];
-        groups.extend((0..count).filter(|at| !estimates.contains(at) && !statistics.contains(at)).map(|at| (vec![at], None)));
+        groups.extend(
+            (0..count).filter(|at| !estimates.contains(at) && !statistics.contains(at)).map(|at| (vec![at], None)),
+        );
         let (values, mut cells) = (columns.concat(), vec![Text::EMPTY; rows * count]);
         for (group, decimals) in groups {
             let positions: Vec<usize> = group.iter().flat_map(|at| at * rows..(at + 1) * rows).collect();
             let rounded = |at: &usize| decimals.map_or(values[*at], |decimals| round(values[*at], decimals));
-            let texts = format_numbers(r, &positions.iter().map(rounded).collect::<Vec<_>>(), self.digits)?;
-            positions.into_iter().zip(texts).for_each(|(at, text)| cells[at] = text);
+            let texts = numbers(&positions.iter().map(rounded).collect::<Vec<_>>(), self.digits);
+            positions.into_iter().zip(texts).for_each(|(at, text)| cells[at] = text.into());
         }
         // A value that is not zero is never shown as zero.
         let is_lost = |at: &usize| values[*at] != 0.0 && cells[*at].trim().parse() == Ok(0.0);
-        let lost: Vec<usize> = (0..values.len()).filter(|at| !statistics.contains(&(at / rows))).filter(is_lost).collect();
+        let lost: Vec<usize> =
+            (0..values.len()).filter(|at| !statistics.contains(&(at / rows))).filter(is_lost).collect();
         let small: Vec<f64> = lost.iter().map(|&at| values[at]).collect();
-        for (at, text) in lost.into_iter().zip(format_numbers(r, &small, self.digits.saturating_sub(1).max(1))?) {
-            cells[at] = text;
+        for (at, text) in lost.into_iter().zip(numbers(&small, self.digits.saturating_sub(1).max(1))) {
+            cells[at] = text.into();
         }
         for (cell, &value) in cells.iter_mut().zip(&values).filter(|(_, value)| value.is_nan()) {
             *cell = self.missing_text(value);
@@ -128,12 +132,9 @@ impl CoefficientTable {
         Ok(cells)
     }
 
-    fn format_p_values(&self, r: &Interp, p_values: &[f64]) -> Result<Vec<Text>> {
-        let known: Value = p_values.iter().copied().filter(|p| !p.is_nan()).collect();
-        let texts = r.call("format.pval", args![known, "digits" => self.test_digits, "eps" => self.smallest_p_value])?;
-        let mut texts = texts.strings().iter().cloned();
-        let cell = |&p: &f64| if p.is_nan() { self.missing_text(p) } else { texts.next().unwrap_or_default() };
-        Ok(p_values.iter().map(cell).collect())
+    fn format_p_values(&self, values: &[f64]) -> Vec<Text> {
+        let texts = p_values(values, self.test_digits, self.smallest_p_value);
+        values.iter().zip(texts).map(|(&p, text)| if p.is_nan() { self.missing_text(p) } else { text.into() }).collect()
     }
 
     fn missing_text(&self, value: f64) -> Text {
@@ -150,14 +151,10 @@ fn numeric_columns(table: &Value) -> Result<Vec<Vec<f64>>> {
     Ok((0..columns).map(|at| values[at * rows..][..rows].to_vec()).collect())
 }
 
-pub fn stars(p_value: f64) -> &'static str {
-    let marks = [(0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, "."), (1.0, " ")];
-    marks.into_iter().find(|(limit, _)| p_value <= *limit).map_or("", |(_, mark)| mark)
-}
-
 pub fn print_legend(r: &Interp) {
     const LEGEND: &str = "0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1";
-    let legend = if r.option("useFancyQuotes").is_false() { LEGEND.replace(['‘', '’'], "'") } else { LEGEND.into() };
+    let legend =
+        if r.option("useFancyQuotes").is_false() { LEGEND.replace(['‘', '’'], "'") } else { LEGEND.into() };
     let is_narrow = r.option("width").as_real().is_some_and(|width| width < 58.0);
     outln!(r, "---\nSignif. codes:  {}{legend}", if is_narrow { "\n" } else { "" });
 }

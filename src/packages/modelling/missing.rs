@@ -1,6 +1,7 @@
 //! Putting back the rows that `na.exclude` left out of a fit.
 
 use crate::eval::prelude::*;
+use crate::value::NA_POSITION;
 
 /// R's `naresid` for a fit: per-row values with `NA` in the rows that were excluded.
 pub fn pad(fit: &Value, values: Value) -> Result {

@@ -10,8 +10,8 @@ mod report;
 mod request;
 
 pub use anova_table::{AnovaTable, print_anova};
-pub use checks::{check_finite, hint_if_ill_conditioned, hint_once};
-pub use coefficients::{CoefficientTable, coefficient_table, interval_table, print_legend, stars};
+pub use checks::{check_finite, hint_if_ill_conditioned};
+pub use coefficients::{CoefficientTable, coefficient_table, interval_table, print_legend};
 pub use missing::{describe_missing, pad, pad_rows};
 pub use model::{Model, frame_of_fit, levels_by_name};
 pub use new_data::{check_classes, new_data};

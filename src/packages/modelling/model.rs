@@ -19,7 +19,7 @@ pub struct Model {
 
 impl Model {
     /// The model that a fitter's `formula` and the arguments of a [`Request`] describe.
-    pub fn from_args(r: &Interp, args: &mut Args) -> Result<Model> {
+    pub fn from_args(r: &Interp, args: &Args) -> Result<Model> {
         let request = Request::from_args(args)?;
         match request.options.data.non_null().filter(|_| !args.has("formula")) {
             Some(table) => {

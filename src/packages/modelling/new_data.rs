@@ -6,7 +6,7 @@ use crate::formula::{Frame, FrameOptions, Terms, data_class, symbols_in};
 
 /// The `newdata` of a `predict` method whose fit is `object`. `predict(fit, data = d)` is refused, since `d` would go
 /// unused, unless `d` is the training data.
-pub fn new_data(r: &Interp, args: &mut Args) -> Result<Option<Value>> {
+pub fn new_data(r: &Interp, args: &Args) -> Result<Option<Value>> {
     let newdata = args.optional("newdata")?.cloned();
     if let Some(misnamed) = args.dot("data").cloned().filter(|_| newdata.is_none())
         && !is_training_data(r, args.value("object")?, &misnamed)?
@@ -39,7 +39,8 @@ impl Model {
         if newdata.is_data_frame() && frame.rows() + frame.na_action.len() != newdata.nrow() {
             bail!("'newdata' had {} rows but variables found have {} rows", newdata.nrow(), frame.rows());
         }
-        let used = terms.predictors().filter(|&at| terms.uses(at)).map(|at| (frame.names[at].as_str(), &frame.columns[at]));
+        let used =
+            terms.predictors().filter(|&at| terms.uses(at)).map(|at| (frame.names[at].as_str(), &frame.columns[at]));
         check_classes(terms.value.attr("dataClasses").unwrap_or(&Value::Null), used)?;
         Model::from_frame(r, frame, fit.field("contrasts").unwrap_or(&Value::Null), call)
     }
@@ -95,7 +96,8 @@ impl Borrowing<'_> {
     fn refuse_if_per_row(&self, code: &Value, value: &Value) -> Result<()> {
         let per_row = ["residuals", "fitted.values", "model", "y"].into_iter().find_map(|name| self.fit.field(name));
         let is_constant = value.nrow() < per_row.map_or(0, Value::nrow).max(2);
-        if is_constant || !value.is_atomic() || self.holds(value)? || is_training_data(self.r, self.fit, self.newdata)? {
+        if is_constant || !value.is_atomic() || self.holds(value)? || is_training_data(self.r, self.fit, self.newdata)?
+        {
             return Ok(());
         }
         let columns = self.newdata.names().unwrap_or_default().iter().take(12).map(Text::as_str);
@@ -103,7 +105,8 @@ impl Borrowing<'_> {
             Value::Symbol(_) => format!("'newdata' has: {}", columns.collect::<Vec<_>>().join(", ")),
             _ => "fit the model with plain column names and 'data =', as in lm(y ~ x, data = d)".to_string(),
         };
-        let message = format!("'newdata' lacks the predictor '{}', so the training values would be used", code.deparsed());
+        let message =
+            format!("'newdata' lacks the predictor '{}', so the training values would be used", code.deparsed());
         Err(Error::new(message).with_hint(hint))
     }
 

@@ -18,7 +18,7 @@ pub struct Request {
 impl Request {
     /// Reads whichever of `data`, `subset`, `weights`, `offset`, `na.action` and `contrasts` the caller gave.
     /// `subset`, `weights` and `offset` must be declared lazy.
-    pub fn from_args(args: &mut Args) -> Result<Request> {
+    pub fn from_args(args: &Args) -> Result<Request> {
         let (call, caller) = (args.matched_call(), args.caller().clone());
         Request::new(call, caller, &mut |name, _| Ok(args.given(name).into()))
     }

@@ -84,13 +84,16 @@ fn unnamed(args: &Args, cell: fn(usize, usize, usize) -> f64) -> Result {
 
 fn polynomial(_: &Interp, args: &mut Args) -> Result {
     let count = levels_in(args)?.len();
-    let scores = if args.has("scores") { args.reals("scores")?.to_vec() } else { (1..=count).map(|at| at as f64).collect() };
+    let scores =
+        if args.has("scores") { args.reals("scores")?.to_vec() } else { (1..=count).map(|at| at as f64).collect() };
     if count > 95 {
         bail!("orthogonal polynomials cannot be represented accurately enough for {} degrees of freedom", count - 1);
     } else if scores.len() != count {
         bail!("'scores' argument is of the wrong length");
     }
-    let Some((_, mut values)) = Recurrence::fit(&scores, count - 1) else { bail!("'scores' must all be different numbers") };
+    let Some((_, mut values)) = Recurrence::fit(&scores, count - 1) else {
+        bail!("'scores' must all be different numbers")
+    };
     let name = |degree: usize| [".L", ".Q", ".C"].get(degree - 1).map_or(format!("^{degree}"), |name| name.to_string());
     let mut names: Vec<String> = (1..count).map(name).collect();
     if !args.flag("contrasts")? {
@@ -160,7 +163,8 @@ fn set_in_formula(r: &Interp, args: &mut Args) -> Result {
         contrast = r.find_function(Symbol::new(name), args.caller())?;
     }
     if contrast.is_function() {
-        contrast = r.apply(&contrast, [Arg::new(factor.levels().len())].into_iter().chain(args.dots().iter().cloned()))?;
+        contrast =
+            r.apply(&contrast, [Arg::new(factor.levels().len())].into_iter().chain(args.dots().iter().cloned()))?;
     }
     with_contrasts(r, factor, &contrast, args.has("how.many").then(|| args.count("how.many")).transpose()?)
 }

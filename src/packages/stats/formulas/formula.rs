@@ -14,8 +14,7 @@ declare!(
         .also("DF2formula")
         .help("The first column against the others.", "formula(trees)"),
     builtin("as.formula", "object, env = parent.frame()", |r, args| {
-        let env = env_or_caller(args)?;
-        as_formula(r, args.value("object")?, &env)
+        as_formula(r, args.value("object")?, &args.env("env")?)
     })
     .help("A formula from text or from a call.", "as.formula(paste('y ~', 'x'))"),
     builtin("asOneSidedFormula", "object", one_sided)
@@ -31,17 +30,13 @@ declare!(
         .help("Marks a term whose coefficient is one.", "lm(dist ~ offset(3 * speed), cars)"),
 );
 
-fn env_or_caller(args: &mut Args) -> Result<Env> {
-    if args.has("env") { args.env("env") } else { Ok(args.caller().clone()) }
-}
-
 /// A `terms` object without what it knows beyond its formula.
 pub(super) fn plain_formula(terms: &Value) -> Value {
     terms.clone().without_attributes().with_class("formula").with_attr(".Environment", environment_of(terms))
 }
 
 fn formula(r: &Interp, args: &mut Args) -> Result {
-    let env = env_or_caller(args)?;
+    let env = args.env("env")?;
     let x = args.value("x")?;
     if let Some(terms) = x.field("terms").filter(|_| x.field("formula").is_none()) {
         return Ok(plain_formula(terms));
@@ -56,7 +51,7 @@ fn formula(r: &Interp, args: &mut Args) -> Result {
 }
 
 fn formula_of_table(_: &Interp, args: &mut Args) -> Result {
-    let env = env_or_caller(args)?;
+    let env = args.env("env")?;
     let table = args.value("x")?;
     if let Some(terms) = table.attr("terms").filter(|_| args.name() != "DF2formula") {
         return Ok(plain_formula(terms));
@@ -71,14 +66,16 @@ fn formula_of_table(_: &Interp, args: &mut Args) -> Result {
 
 fn one_sided(r: &Interp, args: &mut Args) -> Result {
     match args.value("object")? {
-        formula if formula.call_args("~").is_some_and(|sides| sides.len() == 1) => as_formula(r, formula, &Env::global()),
+        formula if formula.call_args("~").is_some_and(|sides| sides.len() == 1) => {
+            as_formula(r, formula, &Env::global())
+        }
         formula @ Value::Call(_) => bail!("formula '{}' must be of the form '~expr'", formula.deparsed()),
         other => Ok(make_formula(None, other.as_str().map_or_else(|| other.clone(), Value::symbol), &Env::global())),
     }
 }
 
 fn reformulate(r: &Interp, args: &mut Args) -> Result {
-    let (env, intercept) = (env_or_caller(args)?, args.flag("intercept")?);
+    let (env, intercept) = (args.env("env")?, args.flag("intercept")?);
     let labels = args.value("termlabels")?;
     if !labels.is_text() {
         bail!("'termlabels' must be a character vector");
@@ -93,7 +90,9 @@ fn reformulate(r: &Interp, args: &mut Args) -> Result {
     let response = match args.value("response")? {
         named if named.is_text() && named.len() != 1 => bail!("'response' must be a character string or a call"),
         // A name with spaces in it is not code.
-        named if named.is_text() && crate::syntax::parse(&named.strings()[0]).is_err() => Value::symbol(&named.strings()[0]),
+        named if named.is_text() && crate::syntax::parse(&named.strings()[0]).is_err() => {
+            Value::symbol(&named.strings()[0])
+        }
         named if named.is_text() => r.call("str2lang", args![named])?,
         code => code.clone(),
     };

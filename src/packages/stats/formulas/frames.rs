@@ -29,7 +29,11 @@ declare!(
     }),
     builtin("model.response", "data, type = \"any\"", |_, args| {
         let response = response_of(args.value("data")?)?;
-        if args.text("type")? == "any" || response.is_null() || response.is_factor() { Ok(response) } else { response.coerce(Type::Real) }
+        if args.text("type")? == "any" || response.is_null() || response.is_factor() {
+            Ok(response)
+        } else {
+            response.coerce(Type::Real)
+        }
     })
     .help("The response in a model frame.", "model.response(model.frame(dist ~ speed, cars))"),
     builtin("model.weights", "x", |_, args| Ok(args.value("x")?.field("(weights)").into()))
@@ -73,7 +77,7 @@ declare!(
 
 fn model_frame(r: &Interp, args: &mut Args) -> Result {
     let extras = args.dots().iter().map(|arg| Tagged { name: arg.name, value: arg.expr().clone() }).collect();
-    let subset = if args.has("subset") { args.expr("subset").clone() } else { Value::Null };
+    let subset = if args.has("subset") { args.expr("subset") } else { Value::Null };
     let (data, na_action) = (args.value("data")?.clone(), args.given("na.action").cloned());
     let source = if args.has("formula") { args.value("formula")? } else { &data };
     if let Some(terms) = source.field("terms").filter(|_| !source.is_data_frame()) {
@@ -143,7 +147,7 @@ fn labelled(column: &Value, frame: &Frame) -> Value {
 }
 
 fn model_extract(_: &Interp, args: &mut Args) -> Result {
-    let (component, frame) = (args.expr("component").clone(), frame_in(args.value("frame")?)?);
+    let (component, frame) = (args.expr("component"), frame_in(args.value("frame")?)?);
     let column = match component.as_symbol().map(Symbol::as_str).or(component.as_str()).unwrap_or_default() {
         "response" => frame.response().cloned(),
         "offset" => frame.offset()?.map(Value::from),
@@ -167,7 +171,8 @@ fn get_all_vars(r: &Interp, args: &mut Args) -> Result {
     }
     columns.push(Arg::named("check.names", false));
     let table = r.call("data.frame", columns)?;
-    let row_names = data.attr("row.names").filter(|names| names.len() == table.nrow()).or(table.attr("row.names")).cloned();
+    let row_names =
+        data.attr("row.names").filter(|names| names.len() == table.nrow()).or(table.attr("row.names")).cloned();
     Ok(table.with_attr("row.names", row_names))
 }
 

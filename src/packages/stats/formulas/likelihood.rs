@@ -1,8 +1,9 @@
 //! Log-likelihoods, information criteria and Wald intervals, for any fit that has the methods they need.
 
 use crate::eval::prelude::*;
+use crate::format::numbers;
 use crate::numeric::distributions::normal_quantile;
-use crate::packages::modelling::{format_numbers, interval_table, shown};
+use crate::packages::modelling::{interval_table, shown};
 
 declare!(
     builtin("logLik", "object, ...", no_method)
@@ -12,9 +13,8 @@ declare!(
     builtin("nobs.logLik", "object, ...", |_, args| Ok(args.value("object")?.attr("nobs").into())),
     builtin("print.logLik", "x, digits = getOption(\"digits\"), ...", |r, args| {
         let x = args.value("x")?;
-        let values = format_numbers(r, &x.reals()?, args.count("digits")?)?;
-        let values = values.iter().map(Text::as_str).collect::<Vec<_>>().join(", ");
-        outln!(r, "'log Lik.' {values} (df={})", shown(r, attribute(x, "df"))?);
+        let values = numbers(&x.reals()?, args.count("digits")?).join(", ");
+        outln!(r, "'log Lik.' {values} (df={})", shown(r, attribute(x, "df")));
         args.take("x")
     })
     .invisible(),
@@ -65,7 +65,8 @@ fn criterion(r: &Interp, args: &mut Args, name: &str, penalty: Option<f64>) -> R
     } else if counts.iter().any(|&count| count != counts[0]) {
         warn("models are not all fitted to the same number of observations");
     }
-    let labels = [args.expr("object").deparsed()].into_iter().chain(args.dots().iter().map(|arg| arg.expr().deparsed()));
+    let labels =
+        [args.expr("object").deparsed()].into_iter().chain(args.dots().iter().map(|arg| arg.expr().deparsed()));
     let labels = r.call("make.unique", args![labels.collect::<Value>()])?;
     Ok(Record::new().with("df", sizes).with(name, criteria).data_frame().with_attr("row.names", labels))
 }
@@ -94,7 +95,8 @@ pub fn wald_intervals(r: &Interp, args: &mut Args, quantile: &dyn Fn(f64) -> f64
     let names = estimates.names_value().or(covariance.dimnames_at(0));
     let (chosen, labels) = chosen_coefficients(args, estimates.len(), names)?;
     let in_covariance = Positions::resolve(&labels, variances.len(), covariance.dimnames_at(0))?;
-    let variances = if labels.is_null() || covariance.dimnames_at(0).is_none() { &chosen } else { &in_covariance }.gather(&variances);
+    let variances = if labels.is_null() || covariance.dimnames_at(0).is_none() { &chosen } else { &in_covariance }
+        .gather(&variances);
     let estimates = chosen.gather(&estimates.reals()?);
     let limits = |probability: f64| {
         let multiple = quantile(probability);

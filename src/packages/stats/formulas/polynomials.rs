@@ -3,15 +3,20 @@
 use super::with_argument;
 use crate::eval::prelude::*;
 use crate::numeric::orthogonal_polynomials::Recurrence;
+use crate::value::Arithmetic;
 
 declare!(
     builtin("poly", "x, ..., degree = 1, coefs = NULL, raw = FALSE, simple = FALSE", poly)
         .help("Orthogonal or raw polynomials of a variable.", "lm(dist ~ poly(speed, 2), cars)"),
     builtin("polym", "..., degree = 1, coefs = NULL, raw = FALSE", |_, args| {
-        let variables = args.dots().iter().map(|arg| Ok(arg.value.reals()?.into_owned())).collect::<Result<Vec<_>>>()?;
+        let variables =
+            args.dots().iter().map(|arg| Ok(arg.value.reals()?.into_owned())).collect::<Result<Vec<_>>>()?;
         several(&variables, args.count("degree")?, args.value("coefs")?, args.flag("raw")?)
     })
-    .help("Polynomials of several variables up to a total degree.", "lm(Volume ~ polym(Girth, Height, degree = 2), trees)"),
+    .help(
+        "Polynomials of several variables up to a total degree.",
+        "lm(Volume ~ polym(Girth, Height, degree = 2), trees)"
+    ),
     builtin("predict.poly", "object, newdata, ...", |r, args| {
         let basis = args.value("object")?;
         let Some(newdata) = args.given("newdata") else { return Ok(basis.clone()) };
@@ -21,7 +26,8 @@ declare!(
     }),
     builtin("makepredictcall.poly", "var, call", |_, args| {
         let (basis, code) = (args.value("var")?, args.value("call")?);
-        let is_basis = |call: &&Call| matches!(call.function.deparsed().trim_start_matches("stats::"), "poly" | "polym");
+        let is_basis =
+            |call: &&Call| matches!(call.function.deparsed().trim_start_matches("stats::"), "poly" | "polym");
         Ok(match (code.as_call().filter(is_basis), basis.attr("coefs")) {
             (Some(call), Some(coefs)) => with_argument(call.clone(), Tagged::named("coefs", coefs)).into(),
             _ => code.clone(),
@@ -32,7 +38,9 @@ declare!(
 fn poly(_: &Interp, args: &mut Args) -> Result {
     let (x, coefs, raw) = (args.value("x")?, args.value("coefs")?, args.flag("raw")?);
     let (degree, others) = match args.dots() {
-        [only] if only.value.len() == 1 && !args.has("degree") => (only.value.as_real().unwrap_or(0.0) as usize, &[][..]),
+        [only] if only.value.len() == 1 && !args.has("degree") => {
+            (only.value.as_real().unwrap_or(0.0) as usize, &[][..])
+        }
         others => (args.count("degree")?, others),
     };
     if !x.type_of().is_number() || x.is_factor() {
@@ -66,12 +74,16 @@ fn basis(x: &[f64], degree: usize, coefs: &Value, raw: bool) -> Result<(Vec<f64>
     } else if !coefs.is_null() {
         let part = |name: &str| -> Result<Vec<f64>> { Ok(coefs.require(name)?.reals()?.into_owned()) };
         let recurrence = Recurrence { centres: part("alpha")?, squared_norms: part("norm2")? };
-        let Some(values) = recurrence.evaluate(x, degree) else { bail!("'coefs' are for a lower degree than {degree}") };
+        let Some(values) = recurrence.evaluate(x, degree) else {
+            bail!("'coefs' are for a lower degree than {degree}")
+        };
         return Ok((values, coefs.clone()));
     } else if x.iter().any(|x| !x.is_finite()) {
         bail!("missing values are not allowed in 'poly'");
     }
-    let Some((recurrence, values)) = Recurrence::fit(x, degree) else { bail!("'degree' must be less than number of unique points") };
+    let Some((recurrence, values)) = Recurrence::fit(x, degree) else {
+        bail!("'degree' must be less than number of unique points")
+    };
     Ok((values, Record::new().with("alpha", recurrence.centres).with("norm2", recurrence.squared_norms).build()))
 }
 

@@ -50,7 +50,11 @@ fn expand(r: &Interp, args: &mut Args) -> Result {
         allow_dot_as_name: args.flag("allowDotAsName")?,
     };
     let terms = Terms::new(args.value("x")?, &data, options)?;
-    Ok(if args.flag("simplify")? { terms.simplified().with_attributes(terms.value.attributes().clone()) } else { terms.value })
+    Ok(if args.flag("simplify")? {
+        terms.simplified().with_attributes(terms.value.attributes().clone())
+    } else {
+        terms.value
+    })
 }
 
 fn drop_terms(_: &Interp, args: &mut Args) -> Result {

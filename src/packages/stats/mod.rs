@@ -1,0 +1,3 @@
+//! The stats package.
+
+pub mod formulas;
