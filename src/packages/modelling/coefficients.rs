@@ -5,6 +5,7 @@ use crate::eval::prelude::*;
 use crate::format::{numbers, p_values, significance_stars as stars};
 use crate::numeric::distributions::{Student, normal_cdf};
 use crate::numeric::rounding::{round, zap_small};
+use crate::value::is_na_real;
 
 /// Estimates with their standard errors and two-sided tests: by t on `df` degrees of freedom, or by z without any.
 pub fn coefficient_table(names: impl Into<Value>, estimates: &[f64], errors: &[f64], df: Option<f64>) -> Value {
