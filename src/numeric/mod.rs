@@ -22,3 +22,4 @@ pub mod special;
 pub mod summation;
 
 pub use error::{Failure, check_interrupt, set_interrupted};
+pub mod descriptive;

@@ -1,0 +1,5 @@
+//! `summary` of vectors, data frames and tables.
+
+mod frames;
+mod tables;
+mod vectors;

@@ -1,0 +1,6 @@
+//! Contingency tables.
+
+mod convert;
+mod flat;
+mod margins;
+mod tabulate;
