@@ -3,5 +3,7 @@
 pub mod factors;
 pub mod frames;
 pub mod language;
+pub mod printing;
+pub mod strings;
 mod summaries;
 mod tables;

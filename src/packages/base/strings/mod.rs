@@ -1,0 +1,12 @@
+//! Character vectors: joining, cutting, matching and recoding.
+
+mod characters;
+mod encoding;
+mod layout;
+mod names;
+mod paste;
+mod sprintf;
+mod substrings;
+mod vectorise;
+
+pub use vectorise::as_text;
