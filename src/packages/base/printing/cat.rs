@@ -11,8 +11,8 @@ declare!(
     builtin("cat", "..., file = \"\", sep = \" \", fill = FALSE, labels = NULL, append = FALSE", cat)
         .invisible()
         .help("Writes values as plain text.", "cat(\"mean:\", 1 / 3, \"\\n\")"),
-    builtin("flush.console", "", |_, _| {
-        std::io::Write::flush(&mut std::io::stdout())?;
+    builtin("flush.console", "", |r, _| {
+        r.host().flush();
         Ok(Value::Null)
     })
     .invisible()

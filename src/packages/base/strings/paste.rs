@@ -22,7 +22,7 @@ fn paste(r: &Interp, args: &Args, separator: &str) -> Result {
     let push_row = |out: &mut String, at: usize| {
         for (position, part) in parts.iter().enumerate() {
             out.push_str(if position > 0 { separator } else { "" });
-            out.push_str(if part.is_empty() { "" } else { cyclic(part, at) });
+            out.push_str(if part.is_empty() { "" } else { cyclic(part, at).as_str() });
         }
     };
     let mut text = String::new();

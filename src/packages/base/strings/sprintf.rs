@@ -97,7 +97,7 @@ impl Field<'_> {
                     let _ = operand.text.set(as_text(r, operand.value)?);
                 }
                 let texts = operand.text.get().map_or(&[][..], Value::strings);
-                conversion.push_text(out, if texts.is_empty() { "" } else { cyclic(texts, at) });
+                conversion.push_text(out, if texts.is_empty() { "" } else { cyclic(texts, at).as_str() });
             }
             ('d' | 'i' | 'o' | 'x' | 'X', View::Logical(x) | View::Integer(x)) => push_whole(out, *cyclic(x, at)),
             ('d' | 'i' | 'o' | 'x' | 'X', View::Real(x)) => match *cyclic(x, at) {
