@@ -16,11 +16,28 @@ const LN_2_REST: f64 = 2.319_046_813_846_299_6e-17;
 /// Adding this rounds a small number to a whole one, which then sits in the low bits.
 const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
 
+/// How many values a thread takes at a time.
+const PIECE: usize = 1 << 14;
+
 /// Calls `work` on pieces of `values`: on several threads if there are enough of them.
 #[inline]
 pub fn in_pieces(values: &mut [f64], work: &(dyn Fn(&mut [f64]) + Sync)) {
-    const PIECE: usize = 1 << 14;
     if values.len() < 8 * PIECE { work(values) } else { values.par_chunks_mut(PIECE).for_each(work) }
+}
+
+/// As [`in_pieces`] on a copy of `values`. Each piece is worked on while its copying has it in cache.
+pub fn copy_in_pieces(values: &[f64], work: &(dyn Fn(&mut [f64]) + Sync)) -> Vec<f64> {
+    if values.len() < 8 * PIECE {
+        let mut copy = values.to_vec();
+        work(&mut copy);
+        return copy;
+    }
+    let mut copy = vec![0.0; values.len()];
+    copy.par_chunks_mut(PIECE).zip(values.par_chunks(PIECE)).for_each(|(piece, source)| {
+        piece.copy_from_slice(source);
+        work(piece);
+    });
+    copy
 }
 
 pub fn exp_in_place(values: &mut [f64]) {

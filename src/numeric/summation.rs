@@ -126,3 +126,31 @@ fn beyond_range(values: &[f64], count: f64) -> f64 {
     let missing = values.iter().copied().filter(|x| x.is_nan()).max_by_key(|x| x.to_bits() as u32);
     missing.unwrap_or_else(|| values.iter().map(|x| x / SCALE).collect::<Sum>().divided_by(count) * SCALE)
 }
+
+/// A running product in twice the working precision, with an exponent of its own so that no partial product overflows.
+#[derive(Clone, Copy, Debug)]
+pub struct Product {
+    rounded: f64,
+    error: f64,
+    exponent: i32,
+}
+
+impl Product {
+    pub const ONE: Self = Self { rounded: 1.0, error: 0.0, exponent: 0 };
+
+    pub fn multiply(&mut self, factor: f64) {
+        const MODERATE: std::ops::Range<f64> = 1e-100..1e100;
+        let (factor, exponent) = if MODERATE.contains(&factor.abs()) { (factor, 0) } else { libm::frexp(factor) };
+        let rounded = self.rounded * factor;
+        let error = self.error.mul_add(factor, self.rounded.mul_add(factor, -rounded));
+        *self = Self { rounded, error, exponent: self.exponent.saturating_add(exponent) };
+        if !MODERATE.contains(&rounded.abs()) {
+            let (rounded, shift) = libm::frexp(rounded);
+            *self = Self { rounded, error: libm::ldexp(error, -shift), exponent: self.exponent.saturating_add(shift) };
+        }
+    }
+
+    pub fn total(self) -> f64 {
+        libm::ldexp(if self.error.is_finite() { self.rounded + self.error } else { self.rounded }, self.exponent)
+    }
+}

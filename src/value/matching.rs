@@ -90,9 +90,11 @@ impl Groups {
     }
 }
 
+/// The halves are mixed because a whole number's low bits are all zero, which would crowd a hash table.
 fn real_key(x: f64) -> u64 {
+    let bits = (x + 0.0).to_bits();
     match x {
-        _ if !x.is_nan() => (x + 0.0).to_bits(),
+        _ if !x.is_nan() => bits ^ bits >> 32,
         _ if is_na_real(x) => u64::MAX,
         _ => u64::MAX - 1,
     }

@@ -1,0 +1,10 @@
+//! Linear algebra.
+
+mod cholesky;
+mod norms;
+mod products;
+mod qr;
+mod solve;
+mod spectral;
+
+pub use qr::{qr_of, qr_value};

@@ -1,0 +1,69 @@
+//! Rounding.
+
+use super::mapping::{each_complex, each_pair, lanes, transform};
+use crate::eval::prelude::*;
+use crate::numeric::rounding::{round, signif};
+use crate::value::Complex;
+
+declare!(
+    builtin("floor", "x", |_, args| transform(args.take("x")?, &lanes(f64::floor)))
+        .group("Math")
+        .scalar(f64::floor)
+        .help("Rounds down.", "floor(c(-1.5, 1.5))"),
+    builtin("ceiling", "x", |_, args| transform(args.take("x")?, &lanes(f64::ceil)))
+        .group("Math")
+        .scalar(f64::ceil)
+        .help("Rounds up.", "ceiling(c(-1.5, 1.5))"),
+    builtin("trunc", "x, ...", |_, args| transform(args.take("x")?, &lanes(f64::trunc)))
+        .group("Math")
+        .scalar(f64::trunc)
+        .help("Rounds towards zero.", "trunc(c(-1.5, 1.5))"),
+    builtin("round", "x, digits = 0, ...", round_places)
+        .group("Math")
+        .scalar(f64::round_ties_even)
+        .help("Rounds to a number of decimal places; a half goes to the even side.", "round(c(0.5, 1.5, pi), 2)"),
+    builtin("signif", "x, digits = 6", round_significant)
+        .group("Math")
+        .help("Rounds to a number of significant digits.", "signif(123456, 2)"),
+    builtin("zapsmall", "x, digits = getOption(\"digits\"), mFUN, zero.digits = 0L", zap_small)
+        .lacks("mFUN")
+        .help("Rounds so that numbers tiny beside the largest become zero.", "zapsmall(c(1, 1e-20))"),
+);
+
+fn rounded(x: Value, digits: &Value, rule: fn(f64, f64) -> f64) -> Result {
+    match digits.as_real().filter(|_| digits.len() == 1) {
+        Some(digits) if x.type_of() == Type::Complex => each_complex(&x, &|z| Complex::new(rule(z.re, digits), rule(z.im, digits))),
+        Some(digits) => transform(x, &|piece| piece.iter_mut().for_each(|x| *x = rule(*x, digits))),
+        None => each_pair(&x, digits, &rule),
+    }
+}
+
+fn round_places(_: &Interp, args: &mut Args) -> Result {
+    let x = args.take("x")?;
+    if !args.has("digits") && x.type_of() != Type::Complex {
+        return transform(x, &lanes(f64::round_ties_even));
+    }
+    rounded(x, args.value("digits")?, round)
+}
+
+fn round_significant(_: &Interp, args: &mut Args) -> Result {
+    let x = args.take("x")?;
+    if x.type_of() != Type::Complex {
+        return rounded(x, args.value("digits")?, signif);
+    }
+    // Both parts are rounded at the place that the larger decides.
+    let digits = args.real("digits")?.round().max(1.0);
+    each_complex(&x, &|z| {
+        let places = digits - 1.0 - z.re.abs().max(z.im.abs()).log10().floor();
+        Complex::new(round(z.re, places), round(z.im, places))
+    })
+}
+
+fn zap_small(r: &Interp, args: &mut Args) -> Result {
+    let (digits, least) = (args.real("digits")?, args.real("zero.digits")?);
+    let x = args.take("x")?;
+    let sizes = r.call("abs", args![&x])?;
+    let largest = r.call("max", args![sizes, 0.0, "na.rm" => true])?.as_real().unwrap_or(0.0);
+    let places = if largest > 0.0 { (digits - largest.log10()).max(least) } else { digits };
+    r.call("round", args![x, "digits" => places])
+}
