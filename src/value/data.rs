@@ -307,6 +307,21 @@ impl View<'_> {
         self.len() == 0
     }
 
+    /// The elements in a range that lies within the vector.
+    pub fn slice(self, range: std::ops::Range<usize>) -> Self {
+        match self {
+            View::Null | View::Other => self,
+            View::Raw(x) => View::Raw(&x[range]),
+            View::Logical(x) => View::Logical(&x[range]),
+            View::Integer(x) => View::Integer(&x[range]),
+            View::Real(x) => View::Real(&x[range]),
+            View::Complex(x) => View::Complex(&x[range]),
+            View::Text(x) => View::Text(&x[range]),
+            View::List(x) => View::List(&x[range]),
+            View::Expression(x) => View::Expression(&x[range]),
+        }
+    }
+
     pub fn to_data(self) -> Data {
         map_view!(self, |items| items.to_vec())
     }

@@ -1,9 +1,14 @@
 //! The packages base, utils and methods.
 
+pub mod algebra;
+mod apply;
 pub mod factors;
 pub mod frames;
 pub mod language;
+mod math;
+pub mod matrices;
 pub mod printing;
 pub mod strings;
 mod summaries;
 mod tables;
+pub mod vectors;

@@ -6,7 +6,8 @@ use super::spectral::finite;
 use crate::eval::prelude::*;
 use crate::numeric::least_squares::{DEFAULT_TOLERANCE, Qr};
 use crate::numeric::linalg::{
-    Lu, Matrix, Triangle, Vectors, View as MatrixView, estimate_one_norm, norm, one_norm, solve_triangular, svd, transpose,
+    Lu, Matrix, Triangle, Vectors, View as MatrixView, estimate_one_norm, norm, one_norm, solve_triangular, svd,
+    transpose,
 };
 use crate::packages::base::vectors::objects::as_matrix;
 
@@ -70,11 +71,10 @@ fn rcond(r: &Interp, args: &mut Args) -> Result {
     Ok((1.0 / inverse_norm / size).into())
 }
 
-declare!(
-    builtin("kappa", "z, exact = FALSE, norm = NULL, method = c(\"qr\", \"direct\"), ...", kappa)
-        .generic()
-        .help("The condition number of a matrix or fit: an estimate, unless exact = TRUE.", "kappa(cbind(1, 1:5), exact = TRUE)")
-);
+declare!(builtin("kappa", "z, exact = FALSE, norm = NULL, method = c(\"qr\", \"direct\"), ...", kappa).generic().help(
+    "The condition number of a matrix or fit: an estimate, unless exact = TRUE.",
+    "kappa(cbind(1, 1:5), exact = TRUE)"
+));
 fn kappa(r: &Interp, args: &mut Args) -> Result {
     let z = args.take("z")?;
     let z = if z.inherits("lm") { z.require("qr")?.clone() } else { z };
@@ -85,7 +85,8 @@ fn kappa(r: &Interp, args: &mut Args) -> Result {
         let values = svd(a.view(), Vectors::None)?.values;
         return Ok((values[0] / values.iter().rfind(|&&value| value > 0.0).unwrap_or(&0.0)).into());
     } else if args.flag("exact")? {
-        let [size, inverse_size] = [r.call("solve", args![&z])?, z.clone()].map(|side| r.call("norm", args![side, kind.clone()]));
+        let [size, inverse_size] =
+            [r.call("solve", args![&z])?, z.clone()].map(|side| r.call("norm", args![side, kind.clone()]));
         return r.call("*", args![size?, inverse_size?]);
     } else if args.choice("method")? == "direct" {
         return r.call("/", args![1.0, r.call("rcond", args![&z, kind.filter(|_| !spectral).unwrap_or("O".into())])?]);
@@ -108,7 +109,8 @@ fn estimate_condition(triangle: &Matrix) -> f64 {
         }
         let growth = |side: f64| {
             let entry = (side - y[k]) / triangle[(k, k)];
-            (side - y[k]).abs() + (k + 1..order).map(|later| (y[later] + entry * triangle[(k, later)]).abs()).sum::<f64>()
+            (side - y[k]).abs()
+                + (k + 1..order).map(|later| (y[later] + entry * triangle[(k, later)]).abs()).sum::<f64>()
         };
         let side = if k + 1 < order && growth(sign) < growth(-sign) { -sign } else { sign };
         y[k] = (side - y[k]) / triangle[(k, k)];

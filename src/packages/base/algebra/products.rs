@@ -2,11 +2,12 @@
 
 use crate::eval::prelude::*;
 use crate::numeric::linalg::{Factor, View as MatrixView, gram, product};
-use crate::value::Complex;
 
 declare!(
     builtin("%*%", "x, y", |r, args| match args.value("y")? {
-        y if y.is_object() && let Some(method) = r.method_for("%*%", y) => r.apply(&method, args![args.value("x")?, y]),
+        y if y.is_object()
+            && let Some(method) = r.method_for("%*%", y) =>
+            r.apply(&method, args![args.value("x")?, y]),
         y => multiply(Side::plain(args.value("x")?), Side::plain(y)),
     })
     .generic()
@@ -48,18 +49,28 @@ impl<'a> Side<'a> {
     }
 
     fn factor<'b>(self, cells: &'b [f64]) -> Factor<'b> {
-        if self.transposed { MatrixView::new(cells, self.columns, self.rows).t() } else { MatrixView::new(cells, self.rows, self.columns).into() }
+        if self.transposed {
+            MatrixView::new(cells, self.columns, self.rows).t()
+        } else {
+            MatrixView::new(cells, self.rows, self.columns).into()
+        }
     }
 
     /// The names and title of the dimension that survives: 0 for the left operand and 1 for the right.
     fn labels(self, outer: usize) -> (Option<&'a Value>, Option<&'a Text>) {
         let along = if self.transposed { 1 - outer } else { outer };
-        let Some(dimnames) = self.value.attr("dimnames").filter(|_| self.value.is_matrix()) else { return (None, None) };
+        let Some(dimnames) = self.value.attr("dimnames").filter(|_| self.value.is_matrix()) else {
+            return (None, None);
+        };
         (self.value.dimnames_at(along), dimnames.names().map(|titles| &titles[along]))
     }
 
     fn described(self) -> String {
-        if self.value.is_matrix() { format!("{} x {}", self.rows, self.columns) } else { format!("a vector of {}", self.value.len()) }
+        if self.value.is_matrix() {
+            format!("{} x {}", self.rows, self.columns)
+        } else {
+            format!("a vector of {}", self.value.len())
+        }
     }
 }
 
@@ -100,7 +111,8 @@ fn multiply(left: Side, right: Side) -> Result {
     if row_names.is_none() && column_names.is_none() {
         return Ok(result);
     }
-    let titles = row_title.or(column_title).map(|_| [row_title, column_title].map(|title| title.cloned().unwrap_or_default()));
+    let titles =
+        row_title.or(column_title).map(|_| [row_title, column_title].map(|title| title.cloned().unwrap_or_default()));
     Ok(result.with_attr("dimnames", Value::list([row_names.into(), column_names.into()]).with_names(titles)))
 }
 
@@ -112,7 +124,8 @@ fn real_product(left: Side, right: Side) -> Result<Vec<f64>> {
 }
 
 fn complex_product(left: Side, right: Side) -> Result<Vec<Complex>> {
-    let parts = |side: Side| Ok::<(Vec<f64>, Vec<f64>), Error>(side.value.complexes()?.iter().map(|z| (z.re, z.im)).unzip());
+    let parts =
+        |side: Side| Ok::<(Vec<f64>, Vec<f64>), Error>(side.value.complexes()?.iter().map(|z| (z.re, z.im)).unzip());
     let ((a, b), (c, d)) = (parts(left)?, parts(right)?);
     let times = |x: &[f64], y: &[f64]| product(left.factor(x), right.factor(y));
     let (real, imaginary) = (times(&a, &c) - times(&b, &d), times(&a, &d) + times(&b, &c));

@@ -4,7 +4,6 @@ use super::solve::{real, solutions};
 use crate::eval::prelude::*;
 use crate::numeric::least_squares::Qr;
 use crate::packages::base::vectors::objects::{as_matrix, frame_as_matrix, one_based};
-use crate::value::Positions;
 
 /// The decomposition that an object of class `qr` holds, borrowed from it.
 pub fn qr_of(object: &Value) -> Result<Qr<'_>> {
@@ -12,10 +11,15 @@ pub fn qr_of(object: &Value) -> Result<Qr<'_>> {
         bail!("argument is not a QR decomposition");
     }
     let (factors, qraux) = (object.require("qr")?.dense()?, object.require("qraux")?.reals()?);
-    let pivot: Vec<usize> = object.require("pivot")?.integers()?.iter().map(|&at| (at as usize).wrapping_sub(1)).collect();
+    let pivot: Vec<usize> =
+        object.require("pivot")?.integers()?.iter().map(|&at| (at as usize).wrapping_sub(1)).collect();
     let rank = object.require("rank")?.as_real().unwrap_or(0.0) as usize;
     let (rows, columns) = (factors.rows, factors.columns);
-    if pivot.len() != columns || qraux.len() != columns || rank > rows.min(columns) || pivot.iter().any(|&at| at >= columns) {
+    if pivot.len() != columns
+        || qraux.len() != columns
+        || rank > rows.min(columns)
+        || pivot.iter().any(|&at| at >= columns)
+    {
         bail!("the parts of this QR decomposition do not fit together");
     }
     Ok(Qr { rows, factors: factors.values, qraux, pivot, rank })
@@ -24,7 +28,8 @@ pub fn qr_of(object: &Value) -> Result<Qr<'_>> {
 /// The object of class `qr` for a decomposition of a matrix with these names, which are in the original order.
 pub fn qr_value(qr: Qr, row_names: Option<Value>, column_names: Option<Value>) -> Value {
     let column_names = column_names.map(|names| names.select(&qr.pivot.clone().into()));
-    let factors = Value::matrix(qr.factors.into_owned(), qr.rows, qr.pivot.len()).with_dimnames(row_names, column_names);
+    let factors =
+        Value::matrix(qr.factors.into_owned(), qr.rows, qr.pivot.len()).with_dimnames(row_names, column_names);
     let parts = Record::new().with("qr", factors).with("rank", qr.rank).with("qraux", qr.qraux.into_owned());
     parts.with("pivot", one_based(qr.pivot)).class("qr")
 }
@@ -33,20 +38,26 @@ declare!(
     builtin("qr", "x, tol = 1e-07, LAPACK = FALSE, ...", qr)
         .generic()
         .help("The QR decomposition, with the matrix's rank.", "qr(cbind(1, 1:3, 2:4))$rank"),
-    builtin("is.qr", "x", |_, args| Ok(args.value("x")?.inherits("qr").into())).help("Whether x is a QR decomposition.", "is.qr(qr(1))"),
+    builtin("is.qr", "x", |_, args| Ok(args.value("x")?.inherits("qr").into()))
+        .help("Whether x is a QR decomposition.", "is.qr(qr(1))"),
     builtin("qr.coef", "qr, y", |r, args| coefficients(r, args.value("qr")?, args.value("y")?, NA_REAL))
         .help("The least squares coefficients of y.", "qr.coef(qr(cbind(1, 1:3)), c(2, 4, 7))"),
-    builtin("qr.solve", "a, b, tol = 1e-07", qr_solve)
-        .also("solve.qr")
-        .help("Solves a system, by least squares if it has more equations than unknowns.", "qr.solve(cbind(1, 1:3), c(2, 4, 7))"),
-    builtin("qr.qy", "qr, y", |r, args| transformed(r, args, |qr, y| qr.qy(y))).help("Q %*% y.", "qr.qy(qr(cbind(1, 1:3)), 1:3)"),
-    builtin("qr.qty", "qr, y", |r, args| transformed(r, args, |qr, y| qr.qty(y))).help("t(Q) %*% y.", "qr.qty(qr(cbind(1, 1:3)), 1:3)"),
+    builtin("qr.solve", "a, b, tol = 1e-07", qr_solve).also("solve.qr").help(
+        "Solves a system, by least squares if it has more equations than unknowns.",
+        "qr.solve(cbind(1, 1:3), c(2, 4, 7))"
+    ),
+    builtin("qr.qy", "qr, y", |r, args| transformed(r, args, |qr, y| qr.qy(y)))
+        .help("Q %*% y.", "qr.qy(qr(cbind(1, 1:3)), 1:3)"),
+    builtin("qr.qty", "qr, y", |r, args| transformed(r, args, |qr, y| qr.qty(y)))
+        .help("t(Q) %*% y.", "qr.qty(qr(cbind(1, 1:3)), 1:3)"),
     builtin("qr.resid", "qr, y", |r, args| transformed(r, args, |qr, y| qr.residuals(y)))
         .help("The least squares residuals of y.", "qr.resid(qr(cbind(1, 1:3)), c(2, 4, 7))"),
     builtin("qr.fitted", "qr, y, k = qr$rank", |r, args| transformed(r, args, |qr, y| qr.fitted(y)))
         .lacks("k")
         .help("The least squares fit to y.", "qr.fitted(qr(cbind(1, 1:3)), c(2, 4, 7))"),
-    builtin("qr.Q", "qr, complete = FALSE, Dvec", factor_q).lacks("Dvec").help("The orthogonal factor.", "qr.Q(qr(cbind(1, 1:3)))"),
+    builtin("qr.Q", "qr, complete = FALSE, Dvec", factor_q)
+        .lacks("Dvec")
+        .help("The orthogonal factor.", "qr.Q(qr(cbind(1, 1:3)))"),
     builtin("qr.R", "qr, complete = FALSE, ...", |_, args| factor_r(args.value("qr")?, args.flag("complete")?))
         .help("The triangular factor.", "qr.R(qr(cbind(1, 1:3)))"),
     builtin("qr.X", "qr, complete = FALSE, ncol", original_matrix)
@@ -102,7 +113,11 @@ fn coefficients(r: &Interp, object: &Value, y: &Value, aliased: f64) -> Result {
 
 fn qr_solve(r: &Interp, args: &mut Args) -> Result {
     let (a, tolerance) = (args.take("a")?, args.real("tol")?);
-    let object = if a.inherits("qr") { a } else { decomposed(r, a, &|cells, rows, columns| Qr::new(cells, rows, columns, tolerance))? };
+    let object = if a.inherits("qr") {
+        a
+    } else {
+        decomposed(r, a, &|cells, rows, columns| Qr::new(cells, rows, columns, tolerance))?
+    };
     let qr = qr_of(&object)?;
     if qr.rank < qr.rows.min(qr.columns()) {
         bail!("singular matrix 'a' in solve");

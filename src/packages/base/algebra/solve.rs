@@ -32,9 +32,10 @@ pub(super) fn solutions(values: Vec<f64>, rows: usize, names: Option<Value>, sid
 }
 
 declare!(
-    builtin("solve", "a, b, tol = .Machine$double.eps, ...", solve)
-        .generic()
-        .help("The solution of a %*% x = b, or without b the inverse of a.", "solve(matrix(c(2, 1, 1, 3), 2), c(3, 5))")
+    builtin("solve", "a, b, tol = .Machine$double.eps, ...", solve).generic().help(
+        "The solution of a %*% x = b, or without b the inverse of a.",
+        "solve(matrix(c(2, 1, 1, 3), 2), c(3, 5))"
+    )
 );
 fn solve(r: &Interp, args: &mut Args) -> Result {
     let matrix = as_matrix(r, args.take("a")?)?;
@@ -66,7 +67,8 @@ fn solve(r: &Interp, args: &mut Args) -> Result {
 }
 
 fn singular(message: String) -> Error {
-    Error::new(message).with_hint("some columns are combinations of the others; qr(a)$rank tells how many are not".to_string())
+    Error::new(message)
+        .with_hint("some columns are combinations of the others; qr(a)$rank tells how many are not".to_string())
 }
 
 fn factored(a: &Dense) -> Result<Lu> {
@@ -90,8 +92,10 @@ fn check_condition(lu: &Lu, a: &Dense, tolerance: f64) -> Result<()> {
 declare!(
     builtin("backsolve", "r, x, k = ncol(r), upper.tri = TRUE, transpose = FALSE", |r, args| substitute(r, args, "r"))
         .help("Solves an upper triangular system.", "backsolve(chol(diag(2) + 1), c(1, 2))"),
-    builtin("forwardsolve", "l, x, k = ncol(l), upper.tri = FALSE, transpose = FALSE", |r, args| substitute(r, args, "l"))
-        .help("Solves a lower triangular system.", "forwardsolve(t(chol(diag(2) + 1)), c(1, 2))"),
+    builtin("forwardsolve", "l, x, k = ncol(l), upper.tri = FALSE, transpose = FALSE", |r, args| substitute(
+        r, args, "l"
+    ))
+    .help("Solves a lower triangular system.", "forwardsolve(t(chol(diag(2) + 1)), c(1, 2))"),
 );
 
 fn substitute(r: &Interp, args: &Args, name: &str) -> Result {
@@ -130,6 +134,7 @@ fn log_determinant(x: &Value) -> Result<(f64, f64)> {
 
 fn determinant(_: &Interp, args: &mut Args) -> Result {
     let ((logarithm, sign), as_logarithm) = (log_determinant(args.value("x")?)?, args.flag("logarithm")?);
-    let modulus = Value::from(if as_logarithm { logarithm } else { logarithm.exp() }).with_attr("logarithm", as_logarithm);
+    let modulus =
+        Value::from(if as_logarithm { logarithm } else { logarithm.exp() }).with_attr("logarithm", as_logarithm);
     Ok(Record::new().with("modulus", modulus).with("sign", sign as i32).class("det"))
 }

@@ -4,7 +4,7 @@ use super::solve::real;
 use crate::eval::prelude::*;
 use crate::numeric::linalg::{Matrix, Vectors, general_eigen, svd, symmetric_eigen, transpose};
 use crate::packages::base::vectors::objects::as_matrix;
-use crate::value::{Complex, Dense};
+use crate::value::Dense;
 
 pub(super) fn finite(x: &Value) -> Result<Dense<'_>> {
     let a = real(x, "x")?;
@@ -15,8 +15,10 @@ pub(super) fn finite(x: &Value) -> Result<Dense<'_>> {
 }
 
 declare!(
-    builtin("eigen", "x, symmetric, only.values = FALSE, EISPACK = FALSE", eigen)
-        .help("The eigenvalues, largest first, and eigenvectors of a square matrix.", "eigen(matrix(c(2, 1, 1, 3), 2))"),
+    builtin("eigen", "x, symmetric, only.values = FALSE, EISPACK = FALSE", eigen).help(
+        "The eigenvalues, largest first, and eigenvectors of a square matrix.",
+        "eigen(matrix(c(2, 1, 1, 3), 2))"
+    ),
     builtin("print.eigen", "x, ...", |r, args| {
         outln!(r, "eigen() decomposition");
         let parts = Arg::new(args.value("x")?.clone().with_class(Value::Null));
@@ -34,15 +36,16 @@ fn eigen(r: &Interp, args: &mut Args) -> Result {
     } else if a.rows == 0 {
         bail!("0 x 0 matrix");
     }
-    let (values, vectors): (Value, Value) = if if args.has("symmetric") { args.flag("symmetric")? } else { is_symmetric(&a) } {
-        let found = symmetric_eigen(a.view(), with_vectors)?;
-        (found.values.into(), found.vectors.into())
-    } else {
-        let found = general_eigen(a.view(), with_vectors)?;
-        let all_real = found.values.iter().all(|z| z.im.abs() <= 10.0 * f64::EPSILON * z.re.abs());
-        let narrowed = |z: Vec<Complex>| if all_real { z.iter().map(|z| z.re).collect() } else { Value::from(z) };
-        (narrowed(found.values), narrowed(found.vectors))
-    };
+    let (values, vectors): (Value, Value) =
+        if if args.has("symmetric") { args.flag("symmetric")? } else { is_symmetric(&a) } {
+            let found = symmetric_eigen(a.view(), with_vectors)?;
+            (found.values.into(), found.vectors.into())
+        } else {
+            let found = general_eigen(a.view(), with_vectors)?;
+            let all_real = found.values.iter().all(|z| z.im.abs() <= 10.0 * f64::EPSILON * z.re.abs());
+            let narrowed = |z: Vec<Complex>| if all_real { z.iter().map(|z| z.re).collect() } else { Value::from(z) };
+            (narrowed(found.values), narrowed(found.vectors))
+        };
     let parts = Record::new().with("values", values);
     Ok(match with_vectors {
         true => parts.with("vectors", vectors.with_dim(&[a.rows, a.rows])).class("eigen"),
@@ -55,7 +58,8 @@ fn is_symmetric(a: &Dense) -> bool {
     const TOLERANCE: f64 = 100.0 * f64::EPSILON;
     let mirrored = transpose(a.view());
     let differing = a.values.iter().zip(mirrored.as_slice()).filter(|(x, y)| x != y);
-    let (gap, size, count) = differing.fold((0.0, 0.0, 0.0), |(gap, size, count), (x, y)| (gap + (x - y).abs(), size + x.abs(), count + 1.0));
+    let (gap, size, count) = differing
+        .fold((0.0, 0.0, 0.0), |(gap, size, count), (x, y)| (gap + (x - y).abs(), size + x.abs(), count + 1.0));
     gap <= TOLERANCE * if size > TOLERANCE * count { size } else { count }
 }
 
@@ -64,7 +68,8 @@ const SVD_FORMALS: &str = "x, nu = min(n, p), nv = min(n, p)";
 declare!(
     builtin("svd", SVD_FORMALS, |r, args| singular_values(r, args, false))
         .help("The singular value decomposition u %*% diag(d) %*% t(v).", "svd(cbind(1, 1:3))$d"),
-    builtin("La.svd", SVD_FORMALS, |r, args| singular_values(r, args, true)).help("As svd, with v transposed.", "La.svd(cbind(1, 1:3))$vt"),
+    builtin("La.svd", SVD_FORMALS, |r, args| singular_values(r, args, true))
+        .help("As svd, with v transposed.", "La.svd(cbind(1, 1:3))$vt"),
 );
 
 fn singular_values(r: &Interp, args: &mut Args, transpose_v: bool) -> Result {

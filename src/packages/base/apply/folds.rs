@@ -3,7 +3,7 @@
 use crate::eval::prelude::*;
 use crate::numeric::check_interrupt;
 use crate::packages::base::vectors::objects::{iterable, pick};
-use crate::value::{Positions, unlist};
+use crate::value::unlist;
 
 declare!(
     builtin("Reduce", "f, x, init, right = FALSE, accumulate = FALSE, simplify = TRUE", reduce)
@@ -53,7 +53,8 @@ fn filter(r: &Interp, args: &mut Args) -> Result {
 }
 
 fn search(r: &Interp, args: &Args) -> Result<Option<(usize, Value)>> {
-    let (function, items, from_right) = (args.function("f")?, iterable(r, args.value("x")?.clone())?, args.flag("right")?);
+    let (function, items, from_right) =
+        (args.function("f")?, iterable(r, args.value("x")?.clone())?, args.flag("right")?);
     for at in (0..items.len()).map(|at| if from_right { items.len() - 1 - at } else { at }) {
         let verdict = r.apply(&function, [Arg::new(items.element(at))])?;
         match verdict.as_flag().filter(|_| verdict.len() == 1) {

@@ -3,7 +3,7 @@
 use crate::eval::prelude::*;
 use crate::numeric::check_interrupt;
 use crate::packages::base::vectors::objects::iterable;
-use crate::value::{check_stack, simplify, unlist};
+use crate::value::{simplify, unlist};
 
 /// A function with the further arguments that every call of it gets.
 pub(super) struct Applied<'a> {
@@ -93,15 +93,22 @@ fn vapply(r: &Interp, args: &mut Args) -> Result {
         bail!("'FUN.VALUE' must be a vector");
     }
     let applied = Applied::new(r, args, "FUN")?;
-    let labels = |value: &Value| if template.dim().is_some() { value.attr("dimnames") } else { value.names_value() }.cloned();
-    let (mut data, mut inner_names) = (Data::with_capacity(element, len.saturating_mul(items.len()))?, labels(template));
+    let labels =
+        |value: &Value| if template.dim().is_some() { value.attr("dimnames") } else { value.names_value() }.cloned();
+    let (mut data, mut inner_names) =
+        (Data::with_capacity(element, len.saturating_mul(items.len()))?, labels(template));
     for at in 0..items.len() {
         let result = applied.call(items.element(at))?;
         let own = result.type_of();
         if result.len() != len {
             bail!("values must be length {len},\n but FUN(X[[{}]]) result is length {}", at + 1, result.len());
         } else if own != element && !(own.is_number() && own < element && element <= Type::Complex) {
-            bail!("values must be type '{}',\n but FUN(X[[{}]]) result is type '{}'", element.name(), at + 1, own.name());
+            bail!(
+                "values must be type '{}',\n but FUN(X[[{}]]) result is type '{}'",
+                element.name(),
+                at + 1,
+                own.name()
+            );
         } else if at == 0 && inner_names.is_none() {
             inner_names = labels(&result);
         }
@@ -112,7 +119,9 @@ fn vapply(r: &Interp, args: &mut Args) -> Result {
     let results = Value::from(data);
     Ok(match template.dim() {
         _ if len == 1 => results.with_names(names),
-        None => results.with_dim(&[len, items.len()]).with_dimnames(inner_names, names.filter(|names| !names.is_empty())),
+        None => {
+            results.with_dim(&[len, items.len()]).with_dimnames(inner_names, names.filter(|names| !names.is_empty()))
+        }
         Some(dim) => {
             let labelled = inner_names.is_some() || names.is_some();
             let mut dimnames = inner_names.map_or_else(|| vec![Value::Null; dim.len()], |inner| inner.items().to_vec());
@@ -127,7 +136,7 @@ fn vapply(r: &Interp, args: &mut Args) -> Result {
 /// The expression becomes a function's body, so that it is compiled once and its assignments stay local.
 fn replicate(r: &Interp, args: &mut Args) -> Result {
     let count = check_length::<Value>(args.count("n")? as f64)?;
-    let function = Value::closure(Vec::new(), args.expr("expr").clone(), args.caller().clone());
+    let function = Value::closure(Vec::new(), args.expr("expr"), args.caller().clone());
     let mut results = Vec::with_capacity(count);
     for _ in 0..count {
         check_interrupt()?;
@@ -137,15 +146,22 @@ fn replicate(r: &Interp, args: &mut Args) -> Result {
 }
 
 fn eapply(r: &Interp, args: &mut Args) -> Result {
-    let items = r.call("as.list", args![args.env("env")?.clone(), "all.names" => args.flag("all.names")?])?;
+    let items = r.call("as.list", args![args.env("env")?, "all.names" => args.flag("all.names")?])?;
     let use_names = args.flag("USE.NAMES")?;
     Ok(Value::from(Applied::new(r, args, "FUN")?.map(&items)?).with_names(items.names_value().filter(|_| use_names)))
 }
 
 declare!(
-    builtin("rapply", "object, f, classes = \"ANY\", deflt = NULL, how = c(\"unlist\", \"replace\", \"list\"), ...", rapply)
-        .lazy("...")
-        .help("Applies a function to the leaves of a nested list.", "rapply(list(1, list(2, 'a')), sqrt, 'numeric', how = 'replace')")
+    builtin(
+        "rapply",
+        "object, f, classes = \"ANY\", deflt = NULL, how = c(\"unlist\", \"replace\", \"list\"), ...",
+        rapply
+    )
+    .lazy("...")
+    .help(
+        "Applies a function to the leaves of a nested list.",
+        "rapply(list(1, list(2, 'a')), sqrt, 'numeric', how = 'replace')"
+    )
 );
 fn rapply(r: &Interp, args: &mut Args) -> Result {
     let (object, how, classes) = (args.value("object")?, args.choice("how")?, args.texts("classes")?);
@@ -155,7 +171,9 @@ fn rapply(r: &Interp, args: &mut Args) -> Result {
     let (applied, replace) = (Applied::new(r, args, "f")?, how == "replace");
     let on_leaf = |leaf: &Value| {
         let implicit = leaf.implicit_classes();
-        let has = |class: &Text| *class == "ANY" || leaf.inherits(class) || !leaf.is_object() && implicit.contains(&class.as_str());
+        let has = |class: &Text| {
+            *class == "ANY" || leaf.inherits(class) || !leaf.is_object() && implicit.contains(&class.as_str())
+        };
         match classes.iter().any(has) {
             true => applied.call(leaf.clone()),
             false if replace => Ok(leaf.clone()),
@@ -171,7 +189,8 @@ fn map_leaves(tree: &Value, keep_attributes: bool, on_leaf: &dyn Fn(&Value) -> R
     if !matches!(tree.type_of(), Type::List | Type::Expression) {
         return on_leaf(tree);
     }
-    let branches = tree.items().iter().map(|item| map_leaves(item, keep_attributes, on_leaf)).collect::<Result<Value>>()?;
+    let branches =
+        tree.items().iter().map(|item| map_leaves(item, keep_attributes, on_leaf)).collect::<Result<Value>>()?;
     let branches = branches.with_attributes(tree.attributes().filtered(|name| keep_attributes || name == "names"));
     branches.coerce(if keep_attributes { tree.type_of() } else { Type::List })
 }

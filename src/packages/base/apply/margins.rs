@@ -4,7 +4,7 @@ use super::lists::Applied;
 use crate::eval::prelude::*;
 use crate::packages::base::matrices::Slices;
 use crate::packages::base::vectors::objects::{dim_of, frame_as_matrix};
-use crate::value::{Attributes, Positions, map_view, unlist};
+use crate::value::{map_view, unlist};
 
 /// An array's slices along the margins that the user gave, each with the shape and names of the other dimensions.
 struct Cut {
@@ -49,7 +49,8 @@ impl Cut {
         let dim = [&[len], &margins.dim().unwrap_or_default()[..]].concat();
         let along_margins = (0..self.margins.len()).map(|at| margins.dimnames_at(at).into());
         let dimnames: Vec<Value> = std::iter::once(labels.into()).chain(along_margins).collect();
-        let titles = margins.attr("dimnames").and_then(Value::names).map(|titles| [&[self.title(labels)], titles].concat());
+        let titles =
+            margins.attr("dimnames").and_then(Value::names).map(|titles| [&[self.title(labels)], titles].concat());
         let labelled = dimnames.iter().any(|names| !names.is_null());
         joined.with_dim(&dim).with_attr("dimnames", labelled.then(|| Value::from(dimnames).with_names(titles)))
     }
@@ -59,7 +60,9 @@ impl Cut {
         let titles = self.array.attr("dimnames").and_then(Value::names).unwrap_or_default();
         let mut within = (0..titles.len()).filter(|at| !self.margins.contains(at));
         match (within.next(), within.next(), labels) {
-            (Some(only), None, Some(labels)) if self.array.dimnames_at(only).map(Value::len) == Some(labels.len()) => titles[only].clone(),
+            (Some(only), None, Some(labels)) if self.array.dimnames_at(only).map(Value::len) == Some(labels.len()) => {
+                titles[only].clone()
+            }
             _ => Text::EMPTY,
         }
     }
@@ -75,7 +78,8 @@ fn apply(r: &Interp, args: &mut Args) -> Result {
     let applied = Applied::new(r, args, "FUN")?;
     if cut.slices.count() == 0 {
         // One call on a slice of zeros tells the type of the empty result.
-        let sample = applied.call(Value::new(Data::zeros(cut.array.type_of(), cut.slices.size()), cut.shape.clone()))?;
+        let sample =
+            applied.call(Value::new(Data::zeros(cut.array.type_of(), cut.slices.size()), cut.shape.clone()))?;
         return Ok(if sample.is_null() { sample } else { cut.by_slice(sample.view().recycle(0).into()) });
     }
     let mut results = Vec::with_capacity(check_length::<Value>(cut.slices.count() as f64)?);
@@ -104,7 +108,8 @@ declare!(
 );
 fn asplit(r: &Interp, args: &mut Args) -> Result {
     let mut cut = Cut::new(frame_as_matrix(r, args.take("x")?)?, args.value("MARGIN")?)?;
-    let within: Vec<usize> = (0..cut.array.dim().unwrap_or_default().len()).filter(|at| !cut.margins.contains(at)).collect();
+    let within: Vec<usize> =
+        (0..cut.array.dim().unwrap_or_default().len()).filter(|at| !cut.margins.contains(at)).collect();
     if !args.flag("drop")? && !within.is_empty() {
         cut.shape = Slices::shaped_by_margins(Value::list([]), &cut.array, &within).attributes().clone();
     }

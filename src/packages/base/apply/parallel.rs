@@ -4,13 +4,15 @@ use super::lists::{result_names, simplified};
 use crate::eval::prelude::*;
 use crate::numeric::check_interrupt;
 use crate::packages::base::vectors::objects::iterable;
-use crate::value::Tagged;
 
 declare!(
     builtin("mapply", "FUN, ..., MoreArgs = NULL, SIMPLIFY = TRUE, USE.NAMES = TRUE", |r, args| {
         simplified(map_arguments(r, args, "FUN")?, args.value("SIMPLIFY")?)
     })
-    .help("Calls a function on the first elements of each vector, then the second, and so on.", "mapply(rep, 1:2, 2:1)"),
+    .help(
+        "Calls a function on the first elements of each vector, then the second, and so on.",
+        "mapply(rep, 1:2, 2:1)"
+    ),
     builtin("Map", "f, ..., MoreArgs = NULL, USE.NAMES = TRUE", |r, args| map_arguments(r, args, "f"))
         .help("As mapply, always giving a list.", "Map(`+`, 1:2, 3:4)"),
 );
@@ -32,7 +34,8 @@ fn map_together(r: &Interp, function: &Value, varying: &[Arg], constant: &[Arg],
     let mut results = Vec::with_capacity(check_length::<Value>(len as f64)?);
     for at in 0..len {
         check_interrupt()?;
-        let element = |(arg, column): (&Arg, &Value)| Arg { name: arg.name, ..Arg::new(column.element(at % column.len())) };
+        let element =
+            |(arg, column): (&Arg, &Value)| Arg { name: arg.name, ..Arg::new(column.element(at % column.len())) };
         results.push(r.apply(function, varying.iter().zip(&columns).map(element).chain(constant.iter().cloned()))?);
     }
     let mut results = Value::from(results);
@@ -79,6 +82,10 @@ fn call_vectorized(r: &Interp, args: &mut Args) -> Result {
         arg.value = r.force(&arg.value)?;
     }
     let names = args.texts("vectorize.args")?;
-    let (varying, constant): (Vec<_>, Vec<_>) = supplied.into_iter().partition(|arg| names.iter().any(|name| *name == arg.label()));
-    simplified(map_together(r, args.value("FUN")?, &varying, &constant, args.flag("USE.NAMES")?)?, args.value("SIMPLIFY")?)
+    let (varying, constant): (Vec<_>, Vec<_>) =
+        supplied.into_iter().partition(|arg| names.iter().any(|name| *name == arg.label()));
+    simplified(
+        map_together(r, args.value("FUN")?, &varying, &constant, args.flag("USE.NAMES")?)?,
+        args.value("SIMPLIFY")?,
+    )
 }

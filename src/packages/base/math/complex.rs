@@ -4,7 +4,6 @@ use super::mapping::each_complex;
 use crate::eval::prelude::*;
 use crate::numeric::fourier::transform;
 use crate::numeric::polynomial_roots::polynomial_roots;
-use crate::value::Complex;
 
 declare!(
     builtin("Re", "z", |_, args| part(args, |z| z.re)).group("Complex").help("The real part.", "Re(1 + 2i)"),

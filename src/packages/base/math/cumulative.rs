@@ -2,7 +2,6 @@
 
 use crate::eval::prelude::*;
 use crate::numeric::summation::{Product, Sum};
-use crate::value::Complex;
 
 declare!(
     builtin("cumsum", "x", cumsum).group("Math").help("The running sums.", "cumsum(1:5)"),

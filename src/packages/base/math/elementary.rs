@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use super::mapping::{each_complex, each_pair, each_real, lanes, transform, transform_partial};
 use crate::eval::prelude::*;
 use crate::numeric::elementwise::{exp_on_one_thread, log_on_one_thread};
-use crate::value::{Arithmetic, Complex, arithmetic};
+use crate::value::{Arithmetic, arithmetic};
 
 /// A member of the Math group that extends to complex numbers.
 macro_rules! analytic {
@@ -15,7 +15,11 @@ macro_rules! analytic {
 }
 
 fn real_or_complex(args: &mut Args, real: fn(f64) -> f64, complex: fn(Complex) -> Complex) -> Result {
-    if args.value("x")?.type_of() == Type::Complex { each_complex(args.value("x")?, &complex) } else { each_real(args, real) }
+    if args.value("x")?.type_of() == Type::Complex {
+        each_complex(args.value("x")?, &complex)
+    } else {
+        each_real(args, real)
+    }
 }
 
 declare!(
@@ -40,7 +44,9 @@ declare!(
 fn abs(_: &Interp, args: &mut Args) -> Result {
     let x = args.take("x")?;
     let data = match x.view() {
-        View::Logical(numbers) | View::Integer(numbers) => Data::Integer(numbers.iter().map(|x| x.wrapping_abs()).collect()),
+        View::Logical(numbers) | View::Integer(numbers) => {
+            Data::Integer(numbers.iter().map(|x| x.wrapping_abs()).collect())
+        }
         View::Complex(numbers) => Data::Real(numbers.iter().map(|z| z.norm()).collect()),
         _ => return transform(x, &lanes(f64::abs)),
     };
@@ -54,7 +60,11 @@ fn sign(x: f64) -> f64 {
 
 fn sqrt(_: &Interp, args: &mut Args) -> Result {
     let x = args.take("x")?;
-    if x.type_of() == Type::Complex { each_complex(&x, &Complex::sqrt) } else { transform_partial(x, &lanes(f64::sqrt)) }
+    if x.type_of() == Type::Complex {
+        each_complex(&x, &Complex::sqrt)
+    } else {
+        transform_partial(x, &lanes(f64::sqrt))
+    }
 }
 
 fn exp(_: &Interp, args: &mut Args) -> Result {

@@ -31,11 +31,16 @@ fn extreme(dots: &[Arg], drop_missing: bool, wanted: Ordering) -> Result {
     let (mut best, mut missing, mut any) = (identity, None, false);
     for arg in dots {
         let numbers = arg.value.reals()?;
-        let (found, gaps) = if wanted.is_gt() { scan(&numbers, best, |x, best| x > best) } else { scan(&numbers, best, |x, best| x < best) };
+        let (found, gaps) = if wanted.is_gt() {
+            scan(&numbers, best, |x, best| x > best)
+        } else {
+            scan(&numbers, best, |x, best| x < best)
+        };
         best = found;
         any |= if gaps { numbers.iter().any(|x| !x.is_nan()) } else { !numbers.is_empty() };
         if gaps && !drop_missing {
-            missing = Some(if missing.iter().chain(numbers.iter()).any(|&x| is_na_real(x)) { NA_REAL } else { f64::NAN });
+            missing =
+                Some(if missing.iter().chain(numbers.iter()).any(|&x| is_na_real(x)) { NA_REAL } else { f64::NAN });
         }
     }
     if missing.is_none() && !any {
@@ -76,7 +81,9 @@ fn extreme_text(dots: &[Arg], drop_missing: bool, wanted: Ordering) -> Result {
     if !drop_missing && texts().any(Text::is_na) {
         return Ok(Text::NA.into());
     }
-    let best = texts().filter(|text| !Text::is_na(text)).reduce(|best, text| if collate(text, best) == wanted { text } else { best });
+    let best = texts()
+        .filter(|text| !Text::is_na(text))
+        .reduce(|best, text| if collate(text, best) == wanted { text } else { best });
     if best.is_none() {
         warn("no non-missing arguments, returning NA");
     }
@@ -110,7 +117,9 @@ fn parallel(r: &Interp, args: &Args, wanted: Ordering) -> Result {
     let (dots, drop_missing) = (args.dots(), args.flag("na.rm")?);
     let Some((first, others)) = dots.split_first() else { bail!("no arguments") };
     if dots.iter().any(|arg| arg.value.is_factor() || arg.value.is_data_frame()) {
-        return others.iter().try_fold(first.value.clone(), |best, other| by_dispatch(r, best, &other.value, wanted, drop_missing));
+        return others
+            .iter()
+            .try_fold(first.value.clone(), |best, other| by_dispatch(r, best, &other.value, wanted, drop_missing));
     }
     let element = common_type(dots, Type::Text).map_err(|_| Error::new("invalid input type"))?;
     let lengths = || dots.iter().map(|arg| arg.value.len());
@@ -121,15 +130,24 @@ fn parallel(r: &Interp, args: &Args, wanted: Ordering) -> Result {
     let mut best = first.value.coerce(element)?.view().recycle(len);
     for other in others.iter().filter(|_| len > 0) {
         match (&mut best, other.value.coerce(element)?.view()) {
-            (Data::Real(best), View::Real(other)) if wanted.is_gt() => improve(best, other, drop_missing, |x, best| x > best),
+            (Data::Real(best), View::Real(other)) if wanted.is_gt() => {
+                improve(best, other, drop_missing, |x, best| x > best)
+            }
             (Data::Real(best), View::Real(other)) => improve(best, other, drop_missing, |x, best| x < best),
-            (Data::Integer(best), View::Integer(other)) => improve(best, other, drop_missing, |x, best| x.cmp(best) == wanted),
-            (Data::Text(best), View::Text(other)) => improve(best, other, drop_missing, |x, best| collate(x, best) == wanted),
+            (Data::Integer(best), View::Integer(other)) => {
+                improve(best, other, drop_missing, |x, best| x.cmp(best) == wanted)
+            }
+            (Data::Text(best), View::Text(other)) => {
+                improve(best, other, drop_missing, |x, best| collate(x, best) == wanted)
+            }
             _ => bail!("invalid input type"),
         }
     }
     let fits = first.value.len() == len;
-    Ok(Value::new(best, first.value.attributes().filtered(|name| fits || !matches!(name, "names" | "dim" | "dimnames"))))
+    Ok(Value::new(
+        best,
+        first.value.attributes().filtered(|name| fits || !matches!(name, "names" | "dim" | "dimnames")),
+    ))
 }
 
 fn improve<T: Element>(best: &mut [T], other: &[T], drop_missing: bool, beats: impl Fn(&T, &T) -> bool) {
@@ -139,7 +157,9 @@ fn improve<T: Element>(best: &mut [T], other: &[T], drop_missing: bool, beats: i
     };
     match other {
         [only] => best.iter_mut().for_each(|best| step(best, only)),
-        _ => best.chunks_mut(other.len()).for_each(|part| part.iter_mut().zip(other).for_each(|(best, x)| step(best, x))),
+        _ => {
+            best.chunks_mut(other.len()).for_each(|part| part.iter_mut().zip(other).for_each(|(best, x)| step(best, x)))
+        }
     }
 }
 
@@ -148,7 +168,9 @@ fn by_dispatch(r: &Interp, best: Value, other: &Value, wanted: Ordering, drop_mi
     let beaten = r.call(if wanted.is_gt() { "<" } else { ">" }, args![&best, other])?;
     let gap = r.call("is.na", args![if drop_missing { &best } else { other }])?;
     let replace = r.call("|", args![beaten, gap])?;
-    let replace = Value::from_iter(replace.logicals()?.iter().map(|&flag| flag == 1)).with_attr("dim", replace.attr("dim"));
-    let source = if other.is_data_frame() { other.clone() } else { r.call("rep", args![other, "length.out" => replace.len()])? };
+    let replace =
+        Value::from_iter(replace.logicals()?.iter().map(|&flag| flag == 1)).with_attr("dim", replace.attr("dim"));
+    let source =
+        if other.is_data_frame() { other.clone() } else { r.call("rep", args![other, "length.out" => replace.len()])? };
     r.call("[<-", args![best, &replace, "value" => r.call("[", args![source, &replace])?])
 }

@@ -5,7 +5,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use crate::eval::prelude::*;
 use crate::numeric::elementwise::{copy_in_pieces, in_pieces};
 use crate::numeric::linalg::vectorised;
-use crate::value::Complex;
 
 pub(super) fn require_numbers(x: &Value) -> Result<()> {
     if !x.type_of().is_number() || x.is_factor() {
@@ -78,7 +77,8 @@ pub(super) fn each_pair(a: &Value, b: &Value, function: &dyn Fn(f64, f64) -> f64
         undefined |= result.is_nan();
         result
     };
-    let results: Vec<f64> = first.iter().cycle().zip(second.iter().cycle()).take(a.len().max(b.len())).map(one).collect();
+    let results: Vec<f64> =
+        first.iter().cycle().zip(second.iter().cycle()).take(a.len().max(b.len())).map(one).collect();
     if undefined {
         warn("NaNs produced");
     }

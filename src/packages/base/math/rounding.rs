@@ -3,7 +3,6 @@
 use super::mapping::{each_complex, each_pair, lanes, transform};
 use crate::eval::prelude::*;
 use crate::numeric::rounding::{round, signif};
-use crate::value::Complex;
 
 declare!(
     builtin("floor", "x", |_, args| transform(args.take("x")?, &lanes(f64::floor)))
@@ -32,7 +31,9 @@ declare!(
 
 fn rounded(x: Value, digits: &Value, rule: fn(f64, f64) -> f64) -> Result {
     match digits.as_real().filter(|_| digits.len() == 1) {
-        Some(digits) if x.type_of() == Type::Complex => each_complex(&x, &|z| Complex::new(rule(z.re, digits), rule(z.im, digits))),
+        Some(digits) if x.type_of() == Type::Complex => {
+            each_complex(&x, &|z| Complex::new(rule(z.re, digits), rule(z.im, digits)))
+        }
         Some(digits) => transform(x, &|piece| piece.iter_mut().for_each(|x| *x = rule(*x, digits))),
         None => each_pair(&x, digits, &rule),
     }

@@ -5,20 +5,28 @@ use crate::eval::prelude::*;
 use crate::numeric::special::{beta, choose, digamma, gamma, ln_beta, ln_choose, ln_gamma, polygamma, trigamma};
 
 declare!(
-    builtin("gamma", "x", |_, args| each_real(args, gamma)).group("Math").scalar(gamma).help("The gamma function.", "gamma(5)"),
+    builtin("gamma", "x", |_, args| each_real(args, gamma))
+        .group("Math")
+        .scalar(gamma)
+        .help("The gamma function.", "gamma(5)"),
     builtin("lgamma", "x", |_, args| each_real(args, ln_gamma))
         .group("Math")
         .scalar(ln_gamma)
         .help("The logarithm of the gamma function's absolute value.", "lgamma(200)"),
-    builtin("digamma", "x", |_, args| each_real(args, digamma)).group("Math").help("The derivative of lgamma.", "digamma(1)"),
+    builtin("digamma", "x", |_, args| each_real(args, digamma))
+        .group("Math")
+        .help("The derivative of lgamma.", "digamma(1)"),
     builtin("trigamma", "x", |_, args| each_real(args, trigamma))
         .group("Math")
         .help("The second derivative of lgamma.", "trigamma(1)"),
     builtin("psigamma", "x, deriv = 0L", |_, args| each_pair(args.value("x")?, args.value("deriv")?, &psigamma))
         .help("A derivative of digamma.", "psigamma(2, deriv = 2)"),
-    builtin("factorial", "x", |_, args| each_real(args, |x| gamma(x + 1.0))).help("x!, which is gamma(x + 1).", "factorial(0:5)"),
-    builtin("lfactorial", "x", |_, args| each_real(args, |x| ln_gamma(x + 1.0))).help("The logarithm of x!.", "lfactorial(200)"),
-    builtin("beta", "a, b", |_, args| each_pair(args.value("a")?, args.value("b")?, &beta)).help("The beta function.", "beta(2, 3)"),
+    builtin("factorial", "x", |_, args| each_real(args, |x| gamma(x + 1.0)))
+        .help("x!, which is gamma(x + 1).", "factorial(0:5)"),
+    builtin("lfactorial", "x", |_, args| each_real(args, |x| ln_gamma(x + 1.0)))
+        .help("The logarithm of x!.", "lfactorial(200)"),
+    builtin("beta", "a, b", |_, args| each_pair(args.value("a")?, args.value("b")?, &beta))
+        .help("The beta function.", "beta(2, 3)"),
     builtin("lbeta", "a, b", |_, args| each_pair(args.value("a")?, args.value("b")?, &ln_beta))
         .help("The logarithm of the beta function.", "lbeta(200, 300)"),
     builtin("choose", "n, k", |_, args| binomial(args, choose)).help("The binomial coefficient.", "choose(5, 0:5)"),

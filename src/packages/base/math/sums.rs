@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use crate::eval::prelude::*;
 use crate::numeric::sorting::select;
 use crate::numeric::summation::{Product, Sum, mean, sum};
-use crate::value::Complex;
 
 /// The widest type among the arguments, none of which may be wider than `widest`.
 pub(super) fn common_type(dots: &[Arg], widest: Type) -> Result<Type> {
@@ -16,7 +15,11 @@ pub(super) fn common_type(dots: &[Arg], widest: Type) -> Result<Type> {
 }
 
 fn present<T: Element>(items: Cow<'_, [T]>, drop_missing: bool) -> Cow<'_, [T]> {
-    if drop_missing && items.iter().any(T::is_na) { items.iter().filter(|item| !item.is_na()).cloned().collect() } else { items }
+    if drop_missing && items.iter().any(T::is_na) {
+        items.iter().filter(|item| !item.is_na()).cloned().collect()
+    } else {
+        items
+    }
 }
 
 /// The exact sum and count of the integers that are not `NA`.
@@ -33,7 +36,9 @@ fn complex_parts(numbers: &[Complex], summary: fn(&[f64]) -> f64) -> Complex {
 
 declare!(
     builtin("sum", "..., na.rm = FALSE", sum_all).group("Summary").help("The sum of all the values.", "sum(1:10)"),
-    builtin("prod", "..., na.rm = FALSE", multiply_all).group("Summary").help("The product of all the values.", "prod(1:5)"),
+    builtin("prod", "..., na.rm = FALSE", multiply_all)
+        .group("Summary")
+        .help("The product of all the values.", "prod(1:5)"),
     builtin("mean", "x, trim = 0, na.rm = FALSE, ...", arithmetic_mean)
         .generic()
         .help("The mean, perhaps without a share of the values at each end.", "mean(c(1, 2, 3, 100), trim = 0.25)"),
@@ -67,7 +72,8 @@ fn sum_all(_: &Interp, args: &mut Args) -> Result {
 fn multiply_all(_: &Interp, args: &mut Args) -> Result {
     let (dots, drop_missing) = (args.dots(), args.flag("na.rm")?);
     if common_type(dots, Type::Complex)? == Type::Complex {
-        let parts = dots.iter().map(|arg| Ok(present(arg.value.complexes()?, drop_missing).iter().product::<Complex>()));
+        let parts =
+            dots.iter().map(|arg| Ok(present(arg.value.complexes()?, drop_missing).iter().product::<Complex>()));
         return Ok(parts.product::<Result<Complex>>()?.into());
     }
     let mut product = Product::ONE;

@@ -27,21 +27,20 @@ impl Direction {
 
 fn bind(r: &Interp, args: &mut Args, direction: Direction) -> Result {
     let generic = if direction == Direction::Columns { "cbind" } else { "rbind" };
-    let method = args.dots().iter().filter(|arg| arg.value.is_object()).find_map(|arg| r.method_for(generic, &arg.value));
+    let method =
+        args.dots().iter().filter(|arg| arg.value.is_object()).find_map(|arg| r.method_for(generic, &arg.value));
     if let Some(method) = method {
         let level = args.given("deparse.level").map(|level| Arg::named("deparse.level", level));
         return r.apply(&method, args.take_dots().into_iter().chain(level));
     }
     let dots = args.dots();
-    if let Some(at) = dots.iter().position(|arg| arg.value.is_missing()) {
-        bail!("argument {} is missing, with no default", at + 1);
-    }
     let element = dots.iter().map(|arg| arg.value.type_of().min(Type::List)).max().unwrap_or(Type::Null);
     if element == Type::Null {
         return Ok(Value::Null);
     }
     let length = line_length(dots, direction)?;
-    let parts: Vec<&Arg> = dots.iter().filter(|arg| length == 0 || arg.value.is_matrix() || !arg.value.is_empty()).collect();
+    let parts: Vec<&Arg> =
+        dots.iter().filter(|arg| length == 0 || arg.value.is_matrix() || !arg.value.is_empty()).collect();
     let count = parts.iter().map(|part| line_count(&part.value, direction)).sum();
     let cells = check_length::<f64>(length as f64 * count as f64)?;
     let blocks = parts.iter().map(|part| block(&part.value, element, length));
@@ -67,8 +66,10 @@ fn line_count(part: &Value, direction: Direction) -> usize {
 /// The matrices decide the length of a line, or else the longest vector does.
 fn line_length(dots: &[Arg], direction: Direction) -> Result<usize> {
     let side = direction.orient(("rows", "columns")).0;
-    let mut of_matrices = dots.iter().zip(1..).filter_map(|(arg, at)| Some((direction.orient(arg.value.matrix_dim()?).0, at)));
-    let length = of_matrices.next().map_or_else(|| dots.iter().map(|arg| arg.value.len()).max().unwrap_or(0), |first| first.0);
+    let mut of_matrices =
+        dots.iter().zip(1..).filter_map(|(arg, at)| Some((direction.orient(arg.value.matrix_dim()?).0, at)));
+    let length =
+        of_matrices.next().map_or_else(|| dots.iter().map(|arg| arg.value.len()).max().unwrap_or(0), |first| first.0);
     if let Some((own, at)) = of_matrices.find(|&(own, _)| own != length) {
         let error = Error::new(format!("number of {side} of matrices must match (see arg {at})"));
         return Err(error.with_hint(format!("it has {own} {side}, and the first matrix has {length}")));
@@ -113,7 +114,9 @@ fn stacked(blocks: Vec<Value>, element: Type, rows: usize, columns: usize) -> Re
 fn names_along(parts: &[&Arg], length: usize, direction: Direction) -> Option<Value> {
     let (along, values) = (direction.orient((0, 1)).0, || parts.iter().map(|part| &part.value));
     let of_matrix = values().filter(|x| x.is_matrix()).find_map(|x| x.dimnames_at(along));
-    of_matrix.or_else(|| values().filter(|x| !x.is_matrix() && x.len() == length && length > 0).find_map(Value::names_value)).cloned()
+    of_matrix
+        .or_else(|| values().filter(|x| !x.is_matrix() && x.len() == length && length > 0).find_map(Value::names_value))
+        .cloned()
 }
 
 /// A matrix's own names, and for a vector its tag or the code that the caller wrote.

@@ -2,7 +2,6 @@
 
 use super::making::extent;
 use crate::eval::prelude::*;
-use crate::value::Positions;
 
 declare!(
     builtin("diag", "x = 1, nrow, ncol, names = TRUE", diag)

@@ -9,7 +9,9 @@ use crate::value::map_view;
 pub(super) fn extent(value: &Value, name: &str) -> Result<usize> {
     match value.as_real() {
         None => bail!("non-numeric matrix extent"),
-        Some(extent) if extent.is_nan() || extent > f64::from(i32::MAX) => bail!("invalid '{name}' value (too large or NA)"),
+        Some(extent) if extent.is_nan() || extent > f64::from(i32::MAX) => {
+            bail!("invalid '{name}' value (too large or NA)")
+        }
         Some(extent) if extent <= -1.0 => bail!("invalid '{name}' value (< 0)"),
         Some(extent) => Ok(extent as usize),
     }
@@ -66,7 +68,9 @@ fn check_recycling(len: usize, rows: usize, columns: usize) {
     }
     if rows * columns == 0 {
         warn("non-empty data for zero-extent matrix");
-    } else if let Some((extent, side)) = [(rows, "rows"), (columns, "columns")].into_iter().find(|(extent, _)| !fits(*extent)) {
+    } else if let Some((extent, side)) =
+        [(rows, "rows"), (columns, "columns")].into_iter().find(|(extent, _)| !fits(*extent))
+    {
         warn(format!("data length [{len}] is not a sub-multiple or multiple of the number of {side} [{extent}]"));
     } else {
         warn(format!("data length differs from size of matrix: [{len} != {rows} x {columns}]"));
@@ -76,8 +80,12 @@ fn check_recycling(len: usize, rows: usize, columns: usize) {
 declare!(
     builtin("array", "data = NA, dim = length(data), dimnames = NULL", array)
         .help("An array with the given extents.", "array(1:8, c(2, 2, 2))"),
-    builtin("as.matrix", "x, ...", as_matrix).generic().help("x as a matrix; a vector becomes one column.", "as.matrix(1:3)"),
-    builtin("as.array", "x, ...", as_array).generic().help("x as an array; a vector gets one dimension.", "as.array(1:3)"),
+    builtin("as.matrix", "x, ...", as_matrix)
+        .generic()
+        .help("x as a matrix; a vector becomes one column.", "as.matrix(1:3)"),
+    builtin("as.array", "x, ...", as_array)
+        .generic()
+        .help("x as an array; a vector gets one dimension.", "as.array(1:3)"),
 );
 
 fn array(r: &Interp, args: &mut Args) -> Result {

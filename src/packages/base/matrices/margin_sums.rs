@@ -14,15 +14,21 @@ enum Margin {
 }
 
 declare!(
-    builtin("rowSums", FORMALS, |r, args| summarise(r, args, Margin::Rows, false)).help("The sum of each row.", "rowSums(diag(2))"),
-    builtin("colSums", FORMALS, |r, args| summarise(r, args, Margin::Columns, false)).help("The sum of each column.", "colSums(diag(2))"),
-    builtin("rowMeans", FORMALS, |r, args| summarise(r, args, Margin::Rows, true)).help("The mean of each row.", "rowMeans(diag(2))"),
-    builtin("colMeans", FORMALS, |r, args| summarise(r, args, Margin::Columns, true)).help("The mean of each column.", "colMeans(diag(2))"),
+    builtin("rowSums", FORMALS, |r, args| summarise(r, args, Margin::Rows, false))
+        .help("The sum of each row.", "rowSums(diag(2))"),
+    builtin("colSums", FORMALS, |r, args| summarise(r, args, Margin::Columns, false))
+        .help("The sum of each column.", "colSums(diag(2))"),
+    builtin("rowMeans", FORMALS, |r, args| summarise(r, args, Margin::Rows, true))
+        .help("The mean of each row.", "rowMeans(diag(2))"),
+    builtin("colMeans", FORMALS, |r, args| summarise(r, args, Margin::Columns, true))
+        .help("The mean of each column.", "colMeans(diag(2))"),
 );
 
 fn summarise(r: &Interp, args: &mut Args, margin: Margin, average: bool) -> Result {
     let x = frame_as_matrix(r, args.take("x")?)?;
-    let Some(dim) = x.dim().filter(|dim| dim.len() >= 2) else { bail!("'x' must be an array of at least two dimensions") };
+    let Some(dim) = x.dim().filter(|dim| dim.len() >= 2) else {
+        bail!("'x' must be an array of at least two dimensions")
+    };
     let (split, drop_missing) = (args.count("dims")?, args.flag("na.rm")?);
     if !(1..dim.len()).contains(&split) {
         bail!("invalid 'dims'");
@@ -30,12 +36,14 @@ fn summarise(r: &Interp, args: &mut Args, margin: Margin, average: bool) -> Resu
     let (rows, columns): (usize, usize) = (dim[..split].iter().product(), dim[split..].iter().product());
     let of_parts = |cells: &[f64]| match margin {
         Margin::Rows => of_rows(cells, rows, columns, drop_missing, average),
-        Margin::Columns => (0..columns).map(|at| of_column(&cells[at * rows..][..rows], drop_missing, average)).collect(),
+        Margin::Columns => {
+            (0..columns).map(|at| of_column(&cells[at * rows..][..rows], drop_missing, average)).collect()
+        }
     };
     let results: Value = match x.view() {
         View::Complex(cells) => {
             let (real, imaginary): (Vec<f64>, Vec<f64>) = cells.iter().map(|z| (z.re, z.im)).unzip();
-            of_parts(&real).into_iter().zip(of_parts(&imaginary)).map(|(re, im)| crate::value::Complex::new(re, im)).collect()
+            of_parts(&real).into_iter().zip(of_parts(&imaginary)).map(|(re, im)| Complex::new(re, im)).collect()
         }
         _ if x.type_of().is_number() => of_parts(&x.reals()?).into(),
         _ => bail!("'x' must be numeric or complex"),
@@ -49,7 +57,9 @@ fn summarise(r: &Interp, args: &mut Args, margin: Margin, average: bool) -> Resu
 pub(super) fn of_column(column: &[f64], drop_missing: bool, average: bool) -> f64 {
     let summary = if average { mean } else { sum };
     match summary(column) {
-        result if result.is_nan() && drop_missing => summary(&Vec::from_iter(column.iter().copied().filter(|x| !x.is_nan()))),
+        result if result.is_nan() && drop_missing => {
+            summary(&Vec::from_iter(column.iter().copied().filter(|x| !x.is_nan())))
+        }
         result => result,
     }
 }
@@ -57,7 +67,8 @@ pub(super) fn of_column(column: &[f64], drop_missing: bool, average: bool) -> f6
 /// All rows are summed together, and only those that come out missing are looked at one by one.
 fn of_rows(cells: &[f64], rows: usize, columns: usize, drop_missing: bool, average: bool) -> Vec<f64> {
     let results = row_sums(cells, rows).map(|sum| if average { sum.divided_by(columns as f64) } else { sum.total() });
-    let again = |row: usize| of_column(&Vec::from_iter(cells.iter().skip(row).step_by(rows).copied()), drop_missing, average);
+    let again =
+        |row: usize| of_column(&Vec::from_iter(cells.iter().skip(row).step_by(rows).copied()), drop_missing, average);
     results.enumerate().map(|(row, result)| if result.is_finite() { result } else { again(row) }).collect()
 }
 

@@ -3,7 +3,6 @@
 use super::Slices;
 use crate::eval::prelude::*;
 use crate::packages::base::vectors::objects::dim_of;
-use crate::value::Positions;
 
 fn cells(rows: usize, columns: usize) -> Result<impl Iterator<Item = (usize, usize)>> {
     check_length::<f64>(rows as f64 * columns as f64)?;
@@ -11,8 +10,10 @@ fn cells(rows: usize, columns: usize) -> Result<impl Iterator<Item = (usize, usi
 }
 
 declare!(
-    builtin("row", "x, as.factor = FALSE", |r, args| indices(r, args, 0)).help("The row of each cell.", "row(matrix(0, 2, 3))"),
-    builtin("col", "x, as.factor = FALSE", |r, args| indices(r, args, 1)).help("The column of each cell.", "col(matrix(0, 2, 3))"),
+    builtin("row", "x, as.factor = FALSE", |r, args| indices(r, args, 0))
+        .help("The row of each cell.", "row(matrix(0, 2, 3))"),
+    builtin("col", "x, as.factor = FALSE", |r, args| indices(r, args, 1))
+        .help("The column of each cell.", "col(matrix(0, 2, 3))"),
     builtin("upper.tri", "x, diag = FALSE", |_, args| triangle(args, |row, column| row < column))
         .help("Whether each cell lies above the diagonal.", "upper.tri(diag(3))"),
     builtin("lower.tri", "x, diag = FALSE", |_, args| triangle(args, |row, column| row > column))
@@ -38,7 +39,8 @@ fn indices(r: &Interp, args: &Args, along: usize) -> Result {
 fn triangle(args: &Args, inside: fn(usize, usize) -> bool) -> Result {
     let (x, diagonal) = (args.value("x")?, args.flag("diag")?);
     let (rows, columns) = if x.is_matrix() || x.is_data_frame() { (x.nrow(), x.ncol()) } else { (x.len(), 1) };
-    let flags: Value = cells(rows, columns)?.map(|(row, column)| inside(row, column) || diagonal && row == column).collect();
+    let flags: Value =
+        cells(rows, columns)?.map(|(row, column)| inside(row, column) || diagonal && row == column).collect();
     Ok(flags.with_dim(&[rows, columns]))
 }
 
@@ -55,7 +57,8 @@ declare!(
     builtin("toeplitz", "x, r = NULL, symmetric", toeplitz)
         .lacks("symmetric")
         .help("The matrix with first column x that is constant along each diagonal.", "toeplitz(0.5^(0:2))"),
-    builtin("embed", "x, dimension = 1", embed).help("A series beside its lags, one window in each row.", "embed(1:5, 2)"),
+    builtin("embed", "x, dimension = 1", embed)
+        .help("A series beside its lags, one window in each row.", "embed(1:5, 2)"),
 );
 
 fn toeplitz(_: &Interp, args: &mut Args) -> Result {
@@ -66,7 +69,8 @@ fn toeplitz(_: &Interp, args: &mut Args) -> Result {
     }
     let (rows, columns) = (first_column.len(), first_row.len());
     let both = crate::value::concatenate(&[first_column.clone(), first_row.clone()])?;
-    let sources = cells(rows, columns)?.map(|(row, column)| if row >= column { row - column } else { rows + column - row });
+    let sources =
+        cells(rows, columns)?.map(|(row, column)| if row >= column { row - column } else { rows + column - row });
     Ok(Value::matrix(both.view().gather(&Positions::Each(sources.collect())), rows, columns))
 }
 

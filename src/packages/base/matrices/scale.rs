@@ -6,9 +6,10 @@ use crate::numeric::summation::Sum;
 use crate::packages::base::vectors::objects::as_matrix;
 
 declare!(
-    builtin("scale", "x, center = TRUE, scale = TRUE", scale)
-        .generic()
-        .help("Centres each column and divides it by its standard deviation.", "scale(cbind(a = 1:3, b = c(10, 20, 60)))")
+    builtin("scale", "x, center = TRUE, scale = TRUE", scale).generic().help(
+        "Centres each column and divides it by its standard deviation.",
+        "scale(cbind(a = 1:3, b = c(10, 20, 60)))"
+    )
 );
 fn scale(r: &Interp, args: &mut Args) -> Result {
     let x = as_matrix(r, args.take("x")?)?;

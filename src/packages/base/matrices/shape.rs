@@ -4,7 +4,8 @@ use crate::eval::prelude::*;
 use crate::packages::base::vectors::objects::{dim_of, length_of};
 
 declare!(
-    builtin("nrow", "x", |r, args| Ok(extent(r, args.value("x")?, 0)?.into())).help("The number of rows.", "nrow(matrix(1:6, 2))"),
+    builtin("nrow", "x", |r, args| Ok(extent(r, args.value("x")?, 0)?.into()))
+        .help("The number of rows.", "nrow(matrix(1:6, 2))"),
     builtin("ncol", "x", ncol).help("The number of columns.", "ncol(matrix(1:6, 2))"),
     builtin("NROW", "x", |r, args| {
         let x = args.value("x")?;
@@ -46,7 +47,9 @@ declare!(
 fn names_along(r: &Interp, args: &Args, along: usize) -> Result {
     let x = args.value("x")?;
     let names = match along {
-        _ if x.is_object() && !x.is_data_frame() => r.call("dimnames", args![x])?.items().get(along).and_then(Value::non_null).cloned(),
+        _ if x.is_object() && !x.is_data_frame() => {
+            r.call("dimnames", args![x])?.items().get(along).and_then(Value::non_null).cloned()
+        }
         0 => x.row_names(),
         _ => x.column_names(),
     };
@@ -66,7 +69,8 @@ fn set_names_along(r: &Interp, args: &mut Args, along: usize) -> Result {
     if names.is_null() && x.attr("dimnames").is_none() {
         return Ok(x);
     } else if along >= rank {
-        let lack = ["'rownames' on an object with no dimensions", "'colnames' on an object with less than two dimensions"];
+        let lack =
+            ["'rownames' on an object with no dimensions", "'colnames' on an object with less than two dimensions"];
         bail!("attempt to set {}", lack[along]);
     }
     let mut dimnames = x.attr("dimnames").cloned().unwrap_or_else(|| vec![Value::Null; rank].into());

@@ -32,13 +32,23 @@ impl Slices {
 
     /// The dimensions, from zero, that a `MARGIN` argument gives by number, by exclusion or by title.
     pub fn margins(array: &Value, margin: &Value) -> Result<Vec<usize>> {
-        let (rank, titles) = (array.attr("dim").map_or(1, Value::len), array.attr("dimnames").and_then(Value::names_value));
+        let (rank, titles) =
+            (array.attr("dim").map_or(1, Value::len), array.attr("dimnames").and_then(Value::names_value));
         if margin.is_text() && titles.is_none() {
             bail!("'X' must have named dimnames");
         }
-        let margins: Vec<usize> = crate::value::Positions::resolve(margin, rank, titles)?.iter().collect();
-        if margins.iter().enumerate().any(|(at, along)| *along >= rank || margins[..at].contains(along)) || margins.is_empty() {
-            bail!("{}", if margin.is_text() { "not all elements of 'MARGIN' are names of dimensions" } else { "'MARGIN' does not match dim(X)" });
+        let margins: Vec<usize> = Positions::resolve(margin, rank, titles)?.iter().collect();
+        if margins.iter().enumerate().any(|(at, along)| *along >= rank || margins[..at].contains(along))
+            || margins.is_empty()
+        {
+            bail!(
+                "{}",
+                if margin.is_text() {
+                    "not all elements of 'MARGIN' are names of dimensions"
+                } else {
+                    "'MARGIN' does not match dim(X)"
+                }
+            );
         }
         Ok(margins)
     }
@@ -50,7 +60,9 @@ impl Slices {
         let titles = titles.map(|titles| margins.iter().map(|&along| titles[along].clone()).collect::<Value>());
         let labels = Value::list(margins.iter().map(|&along| array.dimnames_at(along).into())).with_names(titles);
         let labelled = labels.names_value().is_some() || labels.items().iter().any(|names| !names.is_null());
-        values.with_dim(&margins.iter().map(|&along| dim[along]).collect::<Vec<_>>()).with_attr("dimnames", labelled.then_some(labels))
+        values
+            .with_dim(&margins.iter().map(|&along| dim[along]).collect::<Vec<_>>())
+            .with_attr("dimnames", labelled.then_some(labels))
     }
 
     pub fn count(&self) -> usize {

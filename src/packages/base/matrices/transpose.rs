@@ -4,7 +4,7 @@ use super::Slices;
 use super::slices::positions_along;
 use crate::eval::prelude::*;
 use crate::numeric::linalg::transpose_values;
-use crate::value::{Attributes, Positions, map_view};
+use crate::value::map_view;
 
 declare!(
     builtin("t", "x", |_, args| transposed(args.value("x")?)).generic().help("The transpose.", "t(matrix(1:6, 2))"),
@@ -34,7 +34,10 @@ fn transposed(x: &Value) -> Result {
         }
         attributes.set("dimnames", swapped);
     }
-    x.attributes().iter().filter(|(name, _)| !is_shape(name)).for_each(|(name, value)| attributes.set(name, value.clone()));
+    x.attributes()
+        .iter()
+        .filter(|(name, _)| !is_shape(name))
+        .for_each(|(name, value)| attributes.set(name, value.clone()));
     if rows == 1 || columns == 1 {
         return Ok(x.clone().with_attributes(attributes));
     }
@@ -52,8 +55,13 @@ fn aperm(_: &Interp, args: &mut Args) -> Result {
     let Some(dim) = array.dim() else { bail!("invalid first argument, must be an array") };
     let order = match args.optional("perm")? {
         None => (0..dim.len()).rev().collect(),
-        Some(order) if order.len() != dim.len() => bail!("'perm' is of wrong length {} (!= {})", order.len(), dim.len()),
-        Some(order) => Slices::margins(array, order).ok().filter(|order| order.len() == dim.len()).ok_or_else(|| Error::new("invalid 'perm' argument"))?,
+        Some(order) if order.len() != dim.len() => {
+            bail!("'perm' is of wrong length {} (!= {})", order.len(), dim.len())
+        }
+        Some(order) => Slices::margins(array, order)
+            .ok()
+            .filter(|order| order.len() == dim.len())
+            .ok_or_else(|| Error::new("invalid 'perm' argument"))?,
     };
     let result = permuted(array, &order);
     let result = if args.flag("resize")? { result } else { result.without_attributes().with_dim(&dim) };

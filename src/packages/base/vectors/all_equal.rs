@@ -2,7 +2,6 @@
 
 use crate::eval::prelude::*;
 use crate::numeric::summation::Sum;
-use crate::value::{Complex, check_stack};
 
 const FORMALS: &str = "target, current, tolerance = sqrt(.Machine$double.eps), scale = NULL, countEQ = FALSE, ..., \
                        check.attributes = TRUE, check.names = TRUE, check.class = TRUE, use.names = TRUE";
@@ -20,7 +19,11 @@ fn all_equal(r: &Interp, args: &mut Args) -> Result {
     let comparison = Comparison {
         r,
         tolerance: if args.has("tolerance") { args.real("tolerance")? } else { f64::EPSILON.sqrt() },
-        scale: args.optional("scale")?.map(|scale| scale.clone().into_reals()).transpose()?.filter(|scale| !scale.is_empty()),
+        scale: args
+            .optional("scale")?
+            .map(|scale| scale.clone().into_reals())
+            .transpose()?
+            .filter(|scale| !scale.is_empty()),
         count_equal: args.flag("countEQ")?,
         check_attributes: args.flag("check.attributes")?,
         check_names: args.flag("check.names")?,
@@ -92,7 +95,9 @@ impl Comparison<'_> {
         match (target.names(), current.names()) {
             _ if !self.check_names => {}
             (Some(names), Some(others)) => {
-                found.extend(elements(names, others, "string", "string compare").iter().map(|line| format!("Names: {line}")));
+                found.extend(
+                    elements(names, others, "string", "string compare").iter().map(|line| format!("Names: {line}")),
+                );
             }
             (Some(_), None) => found.push("names for target but not for current".into()),
             (None, Some(_)) => found.push("names for current but not for target".into()),
@@ -131,12 +136,14 @@ impl Comparison<'_> {
         if let Some(mismatch) = missing_mismatch(&target, &current) {
             return Ok(vec![mismatch]);
         }
-        let differing: Vec<usize> = (0..target.len()).filter(|&at| !target[at].is_na() && target[at] != current[at]).collect();
+        let differing: Vec<usize> =
+            (0..target.len()).filter(|&at| !target[at].is_na() && target[at] != current[at]).collect();
         if differing.is_empty() {
             return Ok(Vec::new());
         }
         let count = if self.count_equal { target.len() } else { differing.len() } as f64;
-        let mean = |term: &dyn Fn(usize) -> f64| differing.iter().map(|&at| term(at)).collect::<Sum>().divided_by(count);
+        let mean =
+            |term: &dyn Fn(usize) -> f64| differing.iter().map(|&at| term(at)).collect::<Sum>().divided_by(count);
         let gap = |at: usize| Complex::norm(target[at] - current[at]);
         let (kind, difference) = match (&self.scale, mean(&|at| target[at].norm())) {
             (Some(scale), _) if scale.iter().all(|scale| (scale - 1.0).abs() < 1e-7) => ("absolute", mean(&gap)),
@@ -148,7 +155,11 @@ impl Comparison<'_> {
             return Ok(Vec::new());
         }
         let shown = self.r.call("format", args![difference])?;
-        Ok(vec![format!("Mean {kind}{} difference: {}", if complex { " Mod" } else { "" }, shown.as_str().unwrap_or("NA"))])
+        Ok(vec![format!(
+            "Mean {kind}{} difference: {}",
+            if complex { " Mod" } else { "" },
+            shown.as_str().unwrap_or("NA")
+        )])
     }
 }
 
@@ -175,7 +186,11 @@ fn elements(target: &[Text], current: &[Text], noun: &str, comparison: &str) -> 
     let (mut found, common) = (Vec::new(), target.len().min(current.len()));
     if target.len() != current.len() {
         let unit = if noun == "string" { "" } else { " components" };
-        found.push(format!("Lengths ({}, {}) differ ({comparison} on first {common}{unit})", target.len(), current.len()));
+        found.push(format!(
+            "Lengths ({}, {}) differ ({comparison} on first {common}{unit})",
+            target.len(),
+            current.len()
+        ));
     }
     let count = target.iter().zip(current).filter(|(a, b)| a != b).count();
     let mismatches = || format!("{count} {noun} mismatch{}", if count == 1 { "" } else { "es" });

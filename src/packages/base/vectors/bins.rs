@@ -14,7 +14,8 @@ fn tabulate(_: &Interp, args: &mut Args) -> Result {
         bail!("'bin' must be numeric or a factor");
     }
     let bins = bins.integers()?;
-    let count = if args.has("nbins") { args.count("nbins")? } else { bins.iter().fold(1, |most, &bin| most.max(bin)) as usize };
+    let count =
+        if args.has("nbins") { args.count("nbins")? } else { bins.iter().fold(1, |most, &bin| most.max(bin)) as usize };
     let mut counts = vec![0_i32; check_length::<i32>(count as f64)?];
     for &bin in bins.iter() {
         if let Some(count) = counts.get_mut((bin as usize).wrapping_sub(1)) {
@@ -38,20 +39,26 @@ fn find_interval(_: &Interp, args: &mut Args) -> Result {
     if args.flag("checkSorted")? && (!bounds.is_sorted() || bounds.iter().any(|bound| bound.is_nan())) {
         bail!("'vec' must be sorted non-decreasingly and not contain NAs");
     }
-    let (closed, inside, left_open) = (args.flag("rightmost.closed")?, args.flag("all.inside")?, args.flag("left.open")?);
+    let (closed, inside, left_open) =
+        (args.flag("rightmost.closed")?, args.flag("all.inside")?, args.flag("left.open")?);
     let count = bounds.len() as i32;
-    let interval = |&x: &f64| match bounds.partition_point(|&bound| if left_open { bound < x } else { bound <= x }) as i32 {
-        _ if x.is_nan() => NA_INTEGER,
-        _ if count == 0 => 0,
-        0 if inside || closed && left_open && x == bounds[0] => 1,
-        at if at == count && (inside || closed && !left_open && bounds.last() == Some(&x)) => count - 1,
-        at => at,
-    };
+    let interval =
+        |&x: &f64| match bounds.partition_point(|&bound| if left_open { bound < x } else { bound <= x }) as i32 {
+            _ if x.is_nan() => NA_INTEGER,
+            _ if count == 0 => 0,
+            0 if inside || closed && left_open && x == bounds[0] => 1,
+            at if at == count && (inside || closed && !left_open && bounds.last() == Some(&x)) => count - 1,
+            at => at,
+        };
     Ok(values.reals()?.iter().map(interval).collect())
 }
 
 fn finite_range(numbers: &[f64]) -> Option<(f64, f64)> {
-    numbers.iter().filter(|x| x.is_finite()).map(|&x| (x, x)).reduce(|(least, most), (x, _)| (least.min(x), most.max(x)))
+    numbers
+        .iter()
+        .filter(|x| x.is_finite())
+        .map(|&x| (x, x))
+        .reduce(|(least, most), (x, _)| (least.min(x), most.max(x)))
 }
 
 declare!(
@@ -104,7 +111,8 @@ fn jitter(r: &Interp, args: &mut Args) -> Result {
 
 /// The least distance between values that differ within about four digits of their span.
 fn smallest_gap(numbers: &[f64], span: f64) -> f64 {
-    let mut distinct: Vec<f64> = numbers.iter().filter(|x| x.is_finite()).map(|&x| round(x, 3.0 - span.log10().floor())).collect();
+    let mut distinct: Vec<f64> =
+        numbers.iter().filter(|x| x.is_finite()).map(|&x| round(x, 3.0 - span.log10().floor())).collect();
     crate::numeric::sorting::sort(&mut distinct);
     distinct.dedup();
     match distinct[..] {

@@ -3,7 +3,7 @@
 use super::objects::pick;
 use crate::eval::prelude::*;
 use crate::numeric::{check_interrupt, special::choose};
-use crate::value::{Positions, combine};
+use crate::value::combine;
 
 declare!(
     builtin("combn", "x, m, FUN = NULL, simplify = TRUE, ...", combn)
@@ -25,7 +25,9 @@ fn combn(r: &Interp, args: &mut Args) -> Result {
         check_interrupt()?;
         let subset = pick(r, &x, Positions::Each(chosen.clone()))?;
         results.push(match &function {
-            Some(function) => r.apply(function, std::iter::once(Arg::new(subset)).chain(args.dots().iter().cloned()))?,
+            Some(function) => {
+                r.apply(function, std::iter::once(Arg::new(subset)).chain(args.dots().iter().cloned()))?
+            }
             None => subset,
         });
         // The next in lexical order: advance the last choice that can, and put the later ones right after it.
@@ -46,5 +48,9 @@ fn combn(r: &Interp, args: &mut Args) -> Result {
     }
     dim.push(results.len());
     let joined = combine(&results, None, false, false)?.with_dim(&dim);
-    Ok(if first.is_factor() { joined.with_attr("levels", first.attr("levels")).with_class(first.attr("class")) } else { joined })
+    Ok(if first.is_factor() {
+        joined.with_attr("levels", first.attr("levels")).with_class(first.attr("class"))
+    } else {
+        joined
+    })
 }

@@ -2,7 +2,7 @@
 
 use super::objects::{iterable, join, length_of, pick, replaced};
 use crate::eval::prelude::*;
-use crate::value::{Positions, check_stack, combine, integer_to_real, unlist};
+use crate::value::{combine, integer_to_real, unlist};
 
 declare!(
     builtin("c", "..., recursive = FALSE, use.names = TRUE", c)
@@ -14,11 +14,11 @@ fn c(_: &Interp, args: &mut Args) -> Result {
         return Ok(Data::Real(numbers).into());
     }
     let dots = args.dots();
-    let tags = dots.iter().any(|arg| arg.name.is_some()).then(|| dots.iter().map(|arg| Text::from(arg.label())).collect::<Vec<_>>());
+    let tags = dots
+        .iter()
+        .any(|arg| arg.name.is_some())
+        .then(|| dots.iter().map(|arg| Text::from(arg.label())).collect::<Vec<_>>());
     let parts: Vec<Value> = dots.iter().map(|arg| arg.value.clone()).collect();
-    if let Some(at) = parts.iter().position(Value::is_missing) {
-        bail!("argument {} is empty", at + 1);
-    }
     combine(&parts, tags.as_deref(), args.flag("recursive")?, args.flag("use.names")?)
 }
 
@@ -27,7 +27,8 @@ fn plain_doubles(dots: &[Arg]) -> Option<Vec<f64>> {
     let (mut len, mut any_double) = (0, false);
     for arg in dots {
         let double = arg.value.type_of() == Type::Real;
-        if arg.name.is_some() || arg.value.has_attributes() || !(double || matches!(arg.value, Value::IntegerScalar(_))) {
+        if arg.name.is_some() || arg.value.has_attributes() || !(double || matches!(arg.value, Value::IntegerScalar(_)))
+        {
             return None;
         }
         (len, any_double) = (len + arg.value.len(), any_double | double);
@@ -78,7 +79,8 @@ fn append(r: &Interp, args: &mut Args) -> Result {
 }
 
 declare!(
-    builtin("setNames", "object = nm, nm", set_names).help("The object with these names.", "setNames(1:2, c('a', 'b'))"),
+    builtin("setNames", "object = nm, nm", set_names)
+        .help("The object with these names.", "setNames(1:2, c('a', 'b'))"),
     builtin("unname", "obj, force = FALSE", unname).help("The object without names or dimnames.", "unname(c(a = 1))"),
     builtin("lengths", "x, use.names = TRUE", lengths)
         .generic()
@@ -117,7 +119,10 @@ declare!(
         let keep_null = args.flag("keep.null")?;
         modify_list(args.take("x")?, args.value("val")?, keep_null)
     })
-    .help("A list with the named components of val put in, recursively.", "modifyList(list(a = 1, b = 2), list(b = 3))")
+    .help(
+        "A list with the named components of val put in, recursively.",
+        "modifyList(list(a = 1, b = 2), list(b = 3))"
+    )
 );
 fn modify_list(mut list: Value, changes: &Value, keep_null: bool) -> Result {
     check_stack()?;

@@ -2,7 +2,7 @@
 
 use crate::eval::prelude::*;
 use crate::packages::base::matrices::Slices;
-use crate::value::{Groups, Positions, match_values};
+use crate::value::{Groups, match_values};
 
 const VECTOR_FORMALS: &str = "x, incomparables = FALSE, fromLast = FALSE, nmax = NA, ...";
 const ARRAY_FORMALS: &str = "x, incomparables = FALSE, MARGIN = 1, fromLast = FALSE, ...";

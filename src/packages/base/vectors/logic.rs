@@ -1,12 +1,13 @@
 //! Choosing by a condition, summaries of logical vectors, and bitwise operations.
 
 use crate::eval::prelude::*;
-use crate::value::{Logic, Positions, logic, not};
+use crate::value::{Logic, logic, not};
 
 declare!(
-    builtin("ifelse", "test, yes, no", ifelse)
-        .lazy("yes no")
-        .help("The element of yes where the test is TRUE, and of no where it is FALSE.", "ifelse(1:4 > 2, 'high', 'low')")
+    builtin("ifelse", "test, yes, no", ifelse).lazy("yes no").help(
+        "The element of yes where the test is TRUE, and of no where it is FALSE.",
+        "ifelse(1:4 > 2, 'high', 'low')"
+    )
 );
 fn ifelse(_: &Interp, args: &mut Args) -> Result {
     let test = args.value("test")?;
@@ -56,7 +57,9 @@ fn choose<T: Element + Copy>(flags: &[i32], yes: &[T], no: &[T]) -> Vec<T> {
         (&[yes], &[no]) => flags.iter().map(|&flag| one(flag, yes, no)).collect(),
         (&[yes], _) if full(no) => flags.iter().zip(no).map(|(&flag, &no)| one(flag, yes, no)).collect(),
         (_, &[no]) if full(yes) => flags.iter().zip(yes).map(|(&flag, &yes)| one(flag, yes, no)).collect(),
-        _ if full(yes) && full(no) => flags.iter().zip(yes).zip(no).map(|((&flag, &yes), &no)| one(flag, yes, no)).collect(),
+        _ if full(yes) && full(no) => {
+            flags.iter().zip(yes).zip(no).map(|((&flag, &yes), &no)| one(flag, yes, no)).collect()
+        }
         _ => flags.iter().enumerate().map(|(at, &flag)| one(flag, yes[at % yes.len()], no[at % no.len()])).collect(),
     }
 }
@@ -71,7 +74,8 @@ declare!(
     builtin("xor", "x, y", xor).help("Whether exactly one of two values is TRUE.", "xor(c(TRUE, FALSE), TRUE)"),
     builtin("isTRUE", "x", |_, args| Ok(args.value("x")?.is_true().into()))
         .help("Whether x is a single TRUE.", "isTRUE(all.equal(1, 1 + 1e-10))"),
-    builtin("isFALSE", "x", |_, args| Ok(args.value("x")?.is_false().into())).help("Whether x is a single FALSE.", "isFALSE(NA)"),
+    builtin("isFALSE", "x", |_, args| Ok(args.value("x")?.is_false().into()))
+        .help("Whether x is a single FALSE.", "isFALSE(NA)"),
 );
 
 fn decide(args: &Args, connective: Logic) -> Result {
@@ -95,14 +99,19 @@ fn xor(_: &Interp, args: &mut Args) -> Result {
 }
 
 declare!(
-    builtin("bitwAnd", "a, b", |_, args| bitwise(args, "b", |a, b| Some(a & b))).help("Bitwise and.", "bitwAnd(12L, 5L)"),
+    builtin("bitwAnd", "a, b", |_, args| bitwise(args, "b", |a, b| Some(a & b)))
+        .help("Bitwise and.", "bitwAnd(12L, 5L)"),
     builtin("bitwOr", "a, b", |_, args| bitwise(args, "b", |a, b| Some(a | b))).help("Bitwise or.", "bitwOr(12L, 5L)"),
-    builtin("bitwXor", "a, b", |_, args| bitwise(args, "b", |a, b| Some(a ^ b))).help("Bitwise exclusive or.", "bitwXor(12L, 5L)"),
+    builtin("bitwXor", "a, b", |_, args| bitwise(args, "b", |a, b| Some(a ^ b)))
+        .help("Bitwise exclusive or.", "bitwXor(12L, 5L)"),
     builtin("bitwNot", "a", |_, args| bitwise(args, "a", |a, _| Some(!a))).help("Bitwise negation.", "bitwNot(12L)"),
-    builtin("bitwShiftL", "a, n", |_, args| bitwise(args, "n", u32::checked_shl)).help("Shifts bits left.", "bitwShiftL(1L, 4L)"),
-    builtin("bitwShiftR", "a, n", |_, args| bitwise(args, "n", u32::checked_shr)).help("Shifts bits right.", "bitwShiftR(16L, 2L)"),
+    builtin("bitwShiftL", "a, n", |_, args| bitwise(args, "n", u32::checked_shl))
+        .help("Shifts bits left.", "bitwShiftL(1L, 4L)"),
+    builtin("bitwShiftR", "a, n", |_, args| bitwise(args, "n", u32::checked_shr))
+        .help("Shifts bits right.", "bitwShiftR(16L, 2L)"),
     builtin("intToBits", "x", |_, args| {
-        Ok(Data::Raw(args.integers("x")?.iter().flat_map(|&x| (0..32).map(move |bit| (x >> bit & 1) as u8)).collect()).into())
+        Ok(Data::Raw(args.integers("x")?.iter().flat_map(|&x| (0..32).map(move |bit| (x >> bit & 1) as u8)).collect())
+            .into())
     })
     .help("The 32 bits of each integer, lowest first.", "as.integer(intToBits(5))[1:4]"),
 );
@@ -110,7 +119,9 @@ declare!(
 fn bitwise(args: &Args, second: &str, operation: fn(u32, u32) -> Option<u32>) -> Result {
     let (a, b) = (args.integers("a")?, args.integers(second)?);
     let one = |(&a, &b): (&i32, &i32)| {
-        operation(a as u32, b as u32).filter(|_| a != NA_INTEGER && b != NA_INTEGER).map_or(NA_INTEGER, |bits| bits as i32)
+        operation(a as u32, b as u32)
+            .filter(|_| a != NA_INTEGER && b != NA_INTEGER)
+            .map_or(NA_INTEGER, |bits| bits as i32)
     };
     Ok(a.iter().cycle().zip(b.iter().cycle()).take(a.len().max(b.len())).map(one).collect())
 }

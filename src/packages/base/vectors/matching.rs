@@ -5,7 +5,8 @@ use crate::value::match_values;
 
 /// R's `match`. A date meets text as its own text.
 pub(super) fn positions_in(r: &Interp, x: &Value, table: &Value, absent: i32) -> Result<Vec<i32>> {
-    let comparable = |side: &Value, other: &Value| match side.inherits("Date") && (other.is_text() || other.is_factor()) {
+    let comparable = |side: &Value, other: &Value| match side.inherits("Date") && (other.is_text() || other.is_factor())
+    {
         true => r.call("as.character", args![side]),
         false => Ok(side.clone()),
     };
@@ -40,8 +41,10 @@ fn is_in(r: &Interp, x: &Value, table: &Value) -> Result {
 }
 
 declare!(
-    builtin("pmatch", "x, table, nomatch = NA_integer_, duplicates.ok = FALSE", pmatch)
-        .help("Matches strings exactly, or else to the only entry that they begin.", "pmatch('med', c('mean', 'median'))"),
+    builtin("pmatch", "x, table, nomatch = NA_integer_, duplicates.ok = FALSE", pmatch).help(
+        "Matches strings exactly, or else to the only entry that they begin.",
+        "pmatch('med', c('mean', 'median'))"
+    ),
     builtin("charmatch", "x, table, nomatch = NA_integer_", charmatch)
         .help("As pmatch, with 0 for a string that fits several entries.", "charmatch('me', c('mean', 'median'))"),
 );
@@ -51,7 +54,9 @@ fn pmatch(_: &Interp, args: &mut Args) -> Result {
     let (absent, reuse) = (no_match(args)?, args.flag("duplicates.ok")?);
     let (mut found, mut used) = (vec![None; wanted.len()], vec![false; table.len()]);
     for exact in [true, false] {
-        for (slot, text) in found.iter_mut().zip(wanted.iter()).filter(|(slot, text)| slot.is_none() && !text.is_empty()) {
+        for (slot, text) in
+            found.iter_mut().zip(wanted.iter()).filter(|(slot, text)| slot.is_none() && !text.is_empty())
+        {
             let fits = |entry: &str| if exact { entry == text.as_str() } else { entry.starts_with(text.as_str()) };
             let mut candidates = (0..table.len()).filter(|&at| !used[at] && fits(&table[at]));
             *slot = candidates.next().filter(|_| exact || candidates.next().is_none());

@@ -2,7 +2,7 @@
 
 use super::objects::replaced;
 use crate::eval::prelude::*;
-use crate::value::{check_stack, is_na_real};
+use crate::value::is_na_real;
 
 declare!(
     builtin("is.na", "x", |_, args| is_na(args.value("x")?))
@@ -54,7 +54,9 @@ fn any_na(x: &Value, recursive: bool) -> Result<bool> {
 /// A complex number passes if either part does, or with `both_parts` if both do.
 fn test_numbers(x: &Value, test: impl Fn(f64) -> bool, both_parts: bool) -> Result {
     let flags: Value = match x.view() {
-        View::Complex(z) => z.iter().map(|z| if both_parts { test(z.re) && test(z.im) } else { test(z.re) || test(z.im) }).collect(),
+        View::Complex(z) => {
+            z.iter().map(|z| if both_parts { test(z.re) && test(z.im) } else { test(z.re) || test(z.im) }).collect()
+        }
         View::Text(_) | View::Raw(_) => vec![false; x.len()].into(),
         View::List(_) | View::Expression(_) | View::Other => {
             bail!("default method not implemented for type '{}'", x.type_of().name())

@@ -1,7 +1,7 @@
 //! The basic operations on a vector that may have a class: direct if it has none, and by dispatch if it has.
 
 use crate::eval::prelude::*;
-use crate::value::{Positions, concatenate};
+use crate::value::concatenate;
 
 /// Positions from zero as R counts them.
 pub fn one_based(positions: impl IntoIterator<Item = usize>) -> Value {
@@ -28,7 +28,11 @@ pub fn replaced(r: &Interp, mut x: Value, index: Value, value: Value) -> Result 
 
 /// `c(a, b, ...)`.
 pub fn join(r: &Interp, parts: &[Value]) -> Result {
-    if parts.first().is_some_and(Value::is_object) { r.call("c", parts.iter().map(Arg::new)) } else { concatenate(parts) }
+    if parts.first().is_some_and(Value::is_object) {
+        r.call("c", parts.iter().map(Arg::new))
+    } else {
+        concatenate(parts)
+    }
 }
 
 /// `length(x)`.

@@ -17,7 +17,8 @@ fn rank(r: &Interp, args: &mut Args) -> Result {
     let keep_na = args.value("na.last")?.as_str() == Some("keep");
     let place = na_place(args.value("na.last")?);
     let mut keys = vec![SortKey::of(&sortable(r, x)?)?];
-    let (missing, present): (Vec<usize>, Vec<usize>) = (0..keys[0].keys().len()).partition(|&at| keys[0].is_missing(at));
+    let (missing, present): (Vec<usize>, Vec<usize>) =
+        (0..keys[0].keys().len()).partition(|&at| keys[0].is_missing(at));
     let mut ranks = vec![NA_REAL; missing.len() + present.len()];
     if ties == "random" {
         let mut lots = ranks.clone();
@@ -28,7 +29,7 @@ fn rank(r: &Interp, args: &mut Args) -> Result {
     for tied in order_by(&keys, NaPlace::Dropped)?.chunk_by(|&a, &b| keys[0].keys()[a] == keys[0].keys()[b]) {
         let (lowest, highest) = ((before + 1) as f64, (before + tied.len()) as f64);
         for (offset, &at) in tied.iter().enumerate() {
-            ranks[at] = match &*ties {
+            ranks[at] = match ties {
                 "average" => lowest.midpoint(highest),
                 "min" => lowest,
                 "max" => highest,

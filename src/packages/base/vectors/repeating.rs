@@ -53,7 +53,11 @@ impl Repetition<'_> {
         let total = self.result_length(x.len())?;
         let names = x.names().filter(|_| keep_names).map(|names| self.repeat(names, total));
         let repeated = Value::from(map_view!(x.view(), |items| self.repeat(items, total))).with_names(names);
-        Ok(if x.is_factor() { repeated.with_class(x.attr("class")).with_attr("levels", x.attr("levels")) } else { repeated })
+        Ok(if x.is_factor() {
+            repeated.with_class(x.attr("class")).with_attr("levels", x.attr("levels"))
+        } else {
+            repeated
+        })
     }
 }
 

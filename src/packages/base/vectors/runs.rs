@@ -1,7 +1,7 @@
 //! Comparing neighbours: runs of equal values, and differences.
 
 use crate::eval::prelude::*;
-use crate::value::{Arithmetic, Groups, Positions, arithmetic};
+use crate::value::{Arithmetic, Groups, arithmetic};
 
 declare!(
     builtin("rle", "x", rle).help("The lengths and values of the runs of equal elements.", "rle(c(1, 1, 2, 2, 2))"),
@@ -19,10 +19,13 @@ fn rle(_: &Interp, args: &mut Args) -> Result {
         bail!("'x' must be a vector of an atomic type");
     }
     let (ids, view) = (Groups::of(x).ids, x.view());
-    let ends: Vec<usize> = (0..ids.len()).filter(|&at| ids.get(at + 1) != Some(&ids[at]) || view.is_na_at(at)).collect();
+    let ends: Vec<usize> =
+        (0..ids.len()).filter(|&at| ids.get(at + 1) != Some(&ids[at]) || view.is_na_at(at)).collect();
     let lengths: Value = ends.iter().scan(0, |start, &end| Some(end + 1 - std::mem::replace(start, end + 1))).collect();
     // R names each length after the element that follows its run.
-    let names = x.names().map(|names| ends.iter().map(|end| names.get(end + 1).cloned().unwrap_or_default()).collect::<Value>());
+    let names = x
+        .names()
+        .map(|names| ends.iter().map(|end| names.get(end + 1).cloned().unwrap_or_default()).collect::<Value>());
     Ok(Record::new().with("lengths", lengths.with_names(names)).with("values", x.select(&ends.into())).class("rle"))
 }
 
@@ -55,7 +58,8 @@ fn diff(_: &Interp, args: &mut Args) -> Result {
     let (class, lag) = (x.attr("class").cloned(), lag as usize);
     let mut x = x.with_class(Value::Null);
     for _ in 0..differences as usize {
-        let (later, earlier) = (x.select_rows(&Positions::Span(lag..rows)), x.select_rows(&Positions::Span(0..rows - lag)));
+        let (later, earlier) =
+            (x.select_rows(&Positions::Span(lag..rows)), x.select_rows(&Positions::Span(0..rows - lag)));
         x = arithmetic(Arithmetic::Subtract, later, earlier)?;
         rows -= lag;
     }

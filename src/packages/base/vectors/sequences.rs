@@ -1,17 +1,21 @@
 //! Regular sequences.
 
 use super::objects::length_of;
-use crate::eval::prelude::*;
+use crate::eval::{prelude::*, range};
 
 /// A sequence by steps still reaches its end when rounding leaves it this share of a step short.
 const STEP_FUZZ: f64 = 1e-10;
 
 declare!(
-    builtin("seq", "from = 1, to = 1, by, length.out = NULL, along.with = NULL, ...", |r, args| sequence(r, args, false))
-        .generic()
-        .help("A regular sequence, by its step or its length.", "seq(0, 1, by = 0.25)"),
-    builtin("seq.int", "from = 1, to = 1, by, length.out = NULL, along.with = NULL, ...", |r, args| sequence(r, args, true))
-        .help("As seq, giving integers where a sequence of given length is whole.", "seq.int(2, 10, length.out = 5)"),
+    builtin("seq", "from = 1, to = 1, by, length.out = NULL, along.with = NULL, ...", |r, args| sequence(
+        r, args, false
+    ))
+    .generic()
+    .help("A regular sequence, by its step or its length.", "seq(0, 1, by = 0.25)"),
+    builtin("seq.int", "from = 1, to = 1, by, length.out = NULL, along.with = NULL, ...", |r, args| sequence(
+        r, args, true
+    ))
+    .help("As seq, giving integers where a sequence of given length is whole.", "seq.int(2, 10, length.out = 5)"),
     builtin("seq_len", "length.out", seq_len).help("The integers from 1 to n, or none if n is 0.", "seq_len(4)"),
     builtin("seq_along", "along.with", |r, args| Ok(Value::range(1, length_of(r, args.value("along.with")?)?)))
         .help("The positions of a vector's elements.", "seq_along(c('a', 'b'))"),
@@ -67,13 +71,13 @@ fn sequence(r: &Interp, args: &Args, prefer_integers: bool) -> Result {
     let len = wanted_length(r, args)?;
     if let (Some(only), false, false, None) = (args.given("from"), args.has("to"), args.has("by"), len) {
         return match only.len() == 1 && only.is_numeric() {
-            true => r.call(":", args![1, finite_number(args, "from")?]),
+            true => range(1.0, finite_number(args, "from")?.unwrap_or(1.0)),
             false => counting(length_of(r, only)? as f64),
         };
     }
     let (from, to, by) = (finite_number(args, "from")?, finite_number(args, "to")?, finite_number(args, "by")?);
     let numbers = match (len, from, to, by) {
-        (None, _, _, None) => return r.call(":", args![from.unwrap_or(1.0), to.unwrap_or(1.0)]),
+        (None, _, _, None) => return range(from.unwrap_or(1.0), to.unwrap_or(1.0)),
         (None, _, _, Some(by)) => by_steps(from.unwrap_or(1.0), to.unwrap_or(1.0), by)?,
         (Some(len @ 0.0), ..) | (Some(len), None, None, None) => return counting(len),
         (Some(_), Some(_), Some(_), Some(_)) => bail!("too many arguments"),
@@ -82,7 +86,8 @@ fn sequence(r: &Interp, args: &Args, prefer_integers: bool) -> Result {
         (Some(len), from, None, by) => tabulated(len, |step| from.unwrap_or(1.0) + step * by.unwrap_or(1.0))?,
     };
     let is_integer = |name| args.given(name).is_none_or(|value| value.type_of() == Type::Integer);
-    let all_integers = ["from", "to", "by"].into_iter().all(is_integer) && (by.is_some() || from.is_none() || to.is_none());
+    let all_integers =
+        ["from", "to", "by"].into_iter().all(is_integer) && (by.is_some() || from.is_none() || to.is_none());
     let whole = |x: &f64| x.fract() == 0.0 && x.abs() <= f64::from(i32::MAX);
     if (all_integers || prefer_integers && len.is_some()) && numbers.iter().all(whole) {
         return Ok(numbers.iter().map(|&x| x as i32).collect());
@@ -130,7 +135,8 @@ fn joined_sequences(_: &Interp, args: &mut Args) -> Result {
     let runs = runs.take(counts.len().max(from.len()).max(by.len()));
     check_length::<i32>(runs.clone().map(|((&count, _), _)| f64::from(count)).sum())?;
     let run = |((&count, &from), &by): ((&i32, &i32), &i32)| {
-        (0..count).map(move |step| step.checked_mul(by).and_then(|offset| from.checked_add(offset)).unwrap_or(NA_INTEGER))
+        (0..count)
+            .map(move |step| step.checked_mul(by).and_then(|offset| from.checked_add(offset)).unwrap_or(NA_INTEGER))
     };
     Ok(runs.flat_map(run).collect())
 }

@@ -3,7 +3,7 @@
 use super::matching::positions_in;
 use super::objects::{join, pick, plain_vector};
 use crate::eval::prelude::*;
-use crate::value::{Groups, Positions};
+use crate::value::Groups;
 
 declare!(
     builtin("union", "x, y", |r, args| distinct(r, &join(r, &operands(r, args)?)?, &|_| true))

@@ -32,7 +32,8 @@ fn ordering(r: &Interp, args: &Args, columns: &[&Value]) -> Result<Vec<usize>> {
     if decreasing.is_empty() || decreasing.contains(&NA_LOGICAL) {
         bail!("'decreasing' elements must be TRUE or FALSE");
     }
-    let keys = columns.iter().zip(decreasing.iter().cycle()).map(|(x, &down)| Ok(key_of(r, args, x)?.directed(down == 1)));
+    let keys =
+        columns.iter().zip(decreasing.iter().cycle()).map(|(x, &down)| Ok(key_of(r, args, x)?.directed(down == 1)));
     order_by(&keys.collect::<Result<Vec<_>>>()?, na_place(args.value("na.last")?))
 }
 
@@ -44,11 +45,19 @@ declare!(
     })
     .lacks("partial")
     .help("The permutation that sorts one vector.", "sort.list(c(3, 1, 2))"),
-    builtin("sort", "x, decreasing = FALSE, na.last = NA, partial = NULL, method = \"auto\", index.return = FALSE, ...", sort)
-        .generic()
-        .help("The elements in order, without the missing ones.", "sort(c(3, 1, 2), decreasing = TRUE)"),
-    builtin("sort.int", "x, partial = NULL, na.last = NA, decreasing = FALSE, method = \"auto\", index.return = FALSE", sort)
-        .help("As sort, without dispatch.", "sort.int(c(3, 1, 2), index.return = TRUE)"),
+    builtin(
+        "sort",
+        "x, decreasing = FALSE, na.last = NA, partial = NULL, method = \"auto\", index.return = FALSE, ...",
+        sort
+    )
+    .generic()
+    .help("The elements in order, without the missing ones.", "sort(c(3, 1, 2), decreasing = TRUE)"),
+    builtin(
+        "sort.int",
+        "x, partial = NULL, na.last = NA, decreasing = FALSE, method = \"auto\", index.return = FALSE",
+        sort
+    )
+    .help("As sort, without dispatch.", "sort.int(c(3, 1, 2), index.return = TRUE)"),
 );
 
 fn order(r: &Interp, args: &mut Args) -> Result {
@@ -103,7 +112,9 @@ declare!(
     builtin("xtfrm", "x", xtfrm).generic().help("Numbers that sort as x does.", "xtfrm(factor(c('b', 'a')))"),
     builtin("is.unsorted", "x, na.rm = FALSE, strictly = FALSE", is_unsorted)
         .help("Whether some element is smaller than the one before it.", "is.unsorted(c(1, 3, 2))"),
-    builtin("sort_by", "x, y, ...", sort_by).generic().help("Sorts x by other vectors.", "sort_by(c('a', 'b'), c(2, 1))"),
+    builtin("sort_by", "x, y, ...", sort_by)
+        .generic()
+        .help("Sorts x by other vectors.", "sort_by(c('a', 'b'), c(2, 1))"),
 );
 
 fn xtfrm(r: &Interp, args: &mut Args) -> Result {
@@ -124,7 +135,8 @@ fn is_unsorted(r: &Interp, args: &mut Args) -> Result {
         return Ok(Value::NA);
     }
     let (key, strictly) = (SortKey::of(&sortable(r, x)?)?, args.flag("strictly")?);
-    let present: Vec<u64> = key.keys().iter().enumerate().filter(|&(at, _)| !key.is_missing(at)).map(|(_, &key)| key).collect();
+    let present: Vec<u64> =
+        key.keys().iter().enumerate().filter(|&(at, _)| !key.is_missing(at)).map(|(_, &key)| key).collect();
     if present.len() < key.keys().len() && !args.flag("na.rm")? {
         return Ok(Value::NA);
     }

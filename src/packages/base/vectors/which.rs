@@ -2,7 +2,6 @@
 
 use super::objects::one_based;
 use crate::eval::prelude::*;
-use crate::value::Positions;
 
 declare!(
     builtin("which", "x, arr.ind = FALSE, useNames = TRUE", which)
@@ -33,7 +32,11 @@ fn which(_: &Interp, args: &mut Args) -> Result {
     if let Some(dim) = x.attr("dim")
         && args.flag("arr.ind")?
     {
-        return array_indices(&found, &dim.integers()?, use_names.then_some(x.attr("dimnames").unwrap_or(&Value::Null)));
+        return array_indices(
+            &found,
+            &dim.integers()?,
+            use_names.then_some(x.attr("dimnames").unwrap_or(&Value::Null)),
+        );
     }
     let names = x.names_value().filter(|_| use_names);
     let names = names.map(|names| found.iter().map(|&at: &i32| names.label_at(at as usize - 1)).collect::<Value>());
@@ -47,11 +50,13 @@ fn array_indices(positions: &[i32], dim: &[i32], dimnames: Option<&Value>) -> Re
     }
     let (mut indices, mut stride) = (Vec::new(), 1_i64);
     for extent in dim.iter().map(|&extent| i64::from(extent).max(1)) {
-        let index = |&at: &i32| if at == NA_INTEGER { at } else { (i64::from(at - 1) / stride).rem_euclid(extent) as i32 + 1 };
+        let index =
+            |&at: &i32| if at == NA_INTEGER { at } else { (i64::from(at - 1) / stride).rem_euclid(extent) as i32 + 1 };
         indices.extend(positions.iter().map(index));
         stride = stride.saturating_mul(extent);
     }
-    let rows = Positions::Each(indices.iter().take(positions.len()).map(|&row| (row as usize).wrapping_sub(1)).collect());
+    let rows =
+        Positions::Each(indices.iter().take(positions.len()).map(|&row| (row as usize).wrapping_sub(1)).collect());
     let matrix = Value::matrix(indices, positions.len(), dim.len());
     let Some(dimnames) = dimnames else { return Ok(matrix) };
     let row_names = dimnames.items().first().filter(|names| !names.is_empty() && !rows.is_empty());
