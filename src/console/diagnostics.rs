@@ -1,20 +1,12 @@
-//! Errors and warnings as the user sees them.
+//! An error as the user sees it.
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use crate::eval::Warning;
 use crate::value::{Fault, Value};
 
-const LONGEST_CALL: usize = 60;
 const MOST_CALLS: usize = 8;
-const MOST_WARNINGS: usize = 10;
 /// A longer line is no help to show.
 const LONGEST_SOURCE: usize = 2000;
-
-fn short(call: &Value) -> String {
-    let text = call.deparsed();
-    text.char_indices().nth(LONGEST_CALL).map_or(text.clone(), |(end, _)| format!("{} ...", &text[..end]))
-}
 
 /// The message, the source line with the place marked, the chain of calls and the likely fix.
 pub fn describe_error(fault: &Fault, is_coloured: bool) -> String {
@@ -50,25 +42,4 @@ fn chain(trace: &[Value]) -> String {
     let (skipped, inner) = inner.split_at(inner.len().saturating_sub(MOST_CALLS / 2));
     let gap = (!skipped.is_empty()).then(|| format!("{} more", skipped.len()));
     outer.iter().map(describe).chain(gap).chain(inner.iter().map(describe)).collect::<Vec<_>>().join(" -> ")
-}
-
-pub fn describe_warnings(warnings: &[Warning]) -> String {
-    let line = |warning: &Warning| match warning.call.non_null() {
-        Some(call) => format!("In {} : {}\n", short(call), warning.message),
-        None => format!("{}\n", warning.message),
-    };
-    match warnings {
-        [only] => format!("Warning message:\n{}", line(only)),
-        _ if warnings.len() > MOST_WARNINGS => {
-            format!(
-                "There were {} or more warnings (use warnings() to see them). The first:\n{}",
-                warnings.len(),
-                line(&warnings[0])
-            )
-        }
-        _ => {
-            let numbered = warnings.iter().enumerate().map(|(at, warning)| format!("{}: {}", at + 1, line(warning)));
-            format!("Warning messages:\n{}", numbered.collect::<String>())
-        }
-    }
 }

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 use std::rc::Rc;
 
-use super::diagnostics::{describe_error, describe_warnings};
+use super::diagnostics::describe_error;
 use crate::eval::{Host, Interp, args};
 use crate::numeric::set_interrupted;
 use crate::packages::LIBRARY;
@@ -72,11 +72,7 @@ impl Session {
         if let Some(fault) = outcome.as_mut().err().and_then(Error::fault_mut) {
             fault.location.get_or_insert_with(|| location.clone());
         }
-        let warnings = self.r.take_deferred_warnings();
-        if !warnings.is_empty() {
-            self.r.write_error(describe_warnings(&warnings));
-            *self.r.state::<std::cell::RefCell<Vec<crate::eval::Warning>>>().borrow_mut() = warnings;
-        }
+        self.r.show_deferred_warnings();
         self.r.host().flush();
         outcome
     }

@@ -9,6 +9,16 @@ fn invalid(name: &str, wanted: &str) -> Error {
     Error::new(format!("invalid '{name}' argument")).with_hint(format!("'{name}' must be {wanted}"))
 }
 
+/// The choice that `wanted` is, or else the only one that it starts.
+pub fn abbreviated<'c>(wanted: &str, choices: &[&'c str]) -> Option<&'c str> {
+    let mut partial = choices.iter().filter(|choice| !wanted.is_empty() && choice.starts_with(wanted));
+    choices
+        .iter()
+        .find(|choice| **choice == wanted)
+        .or_else(|| partial.next().filter(|_| partial.next().is_none()))
+        .copied()
+}
+
 impl Args<'_> {
     pub fn flag(&self, name: &str) -> Result<bool> {
         self.value(name)?.as_flag().ok_or_else(|| invalid(name, "TRUE or FALSE"))
@@ -64,14 +74,7 @@ impl Args<'_> {
             Some(value) => value.as_str(),
             None => choices.first().copied(),
         };
-        let chosen = wanted.and_then(|wanted| {
-            let mut partial = choices.iter().filter(|choice| !wanted.is_empty() && choice.starts_with(wanted));
-            choices
-                .iter()
-                .find(|choice| **choice == wanted)
-                .or_else(|| partial.next().filter(|_| partial.next().is_none()))
-        });
-        chosen.copied().ok_or_else(|| {
+        wanted.and_then(|wanted| abbreviated(wanted, choices)).ok_or_else(|| {
             let quoted: Vec<String> = choices.iter().map(|choice| format!("\u{2018}{choice}\u{2019}")).collect();
             Error::new(format!("'arg' should be one of {}", quoted.join(", ")))
                 .with_hint(format!("check the argument '{name}'"))

@@ -7,6 +7,8 @@ use crate::value::{Error, Fault, Record, Result, Signal, Text, Value, take_warni
 
 /// R keeps this many warnings of one command.
 const MOST_WARNINGS: usize = 50;
+const MOST_WARNINGS_SHOWN: usize = 10;
+const LONGEST_CALL_SHOWN: usize = 70;
 
 #[derive(Clone)]
 pub struct Handler {
@@ -27,12 +29,36 @@ pub struct Warning {
     pub call: Value,
 }
 
+impl std::fmt::Display for Warning {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if let Some(call) = self.call.non_null().map(Value::deparsed) {
+            let shown = crate::format::truncated(&call, LONGEST_CALL_SHOWN);
+            write!(f, "In {shown}{} : ", if shown.len() < call.len() { " ..." } else { "" })?;
+        }
+        f.write_str(&self.message)
+    }
+}
+
+impl Warning {
+    /// Warnings under R's heading.
+    pub fn list(warnings: &[Warning]) -> String {
+        match warnings {
+            [] => String::new(),
+            [only] => format!("Warning message:\n{only}\n"),
+            _ => (1..)
+                .zip(warnings)
+                .fold("Warning messages:\n".into(), |text, (at, each)| format!("{text}{at}: {each}\n")),
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Conditions {
     groups: RefCell<Vec<HandlerGroup>>,
     restarts: RefCell<Vec<(Text, usize)>>,
     last_target: Cell<usize>,
     deferred: RefCell<Vec<Warning>>,
+    last_shown: RefCell<Vec<Warning>>,
 }
 
 impl Conditions {
@@ -133,16 +159,31 @@ impl Interp {
                 let condition = simple_condition("error", &message, call.clone());
                 return Err(self.raise(&condition, Fault { message, call, ..Fault::default() }));
             }
-            1.0.. => self.write_error(format!("Warning: {message}\n")),
+            1.0.. => self.write_error(Warning::list(&[Warning { message, call }])),
             _ if self.conditions.deferred.borrow().len() >= MOST_WARNINGS => {}
             _ => self.conditions.deferred.borrow_mut().push(Warning { message, call }),
         }
         Ok(())
     }
 
-    /// The warnings that wait for the end of the top-level command.
-    pub fn take_deferred_warnings(&self) -> Vec<Warning> {
-        self.conditions.deferred.take()
+    /// Shows the warnings that have waited for the end of the top-level command.
+    pub fn show_deferred_warnings(&self) {
+        let warnings = self.conditions.deferred.take();
+        match &warnings[..] {
+            [] => return,
+            [first, ..] if warnings.len() > MOST_WARNINGS_SHOWN => {
+                let more = if warnings.len() == MOST_WARNINGS { " or more" } else { "" };
+                let count = format!("There were {}{more} warnings", warnings.len());
+                self.write_error(format!("{count} (use warnings() to see them). The first:\n{first}\n"));
+            }
+            few => self.write_error(Warning::list(few)),
+        }
+        self.conditions.last_shown.replace(warnings);
+    }
+
+    /// The warnings of the last command that gave any.
+    pub fn last_warnings(&self) -> Vec<Warning> {
+        self.conditions.last_shown.borrow().clone()
     }
 
     /// R's `withCallingHandlers`.

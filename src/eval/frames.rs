@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Interp;
 use super::dispatch::Dispatch;
-use crate::value::{Arg, Call, Closure, Env, Value, note_survivor};
+use crate::value::{Arg, Call, Closure, Env, Result, Value, note_survivor};
 
 const MOST_SPARE_ENVS: usize = 64;
 
@@ -56,7 +56,19 @@ impl Interp {
 
     /// The innermost call, or `NULL` at top level.
     pub fn current_call(&self) -> Value {
-        self.frames.borrow().last().map(Frame::call).into()
+        let frames = self.frames.borrow();
+        match &*self.context.borrow() {
+            Some((depth, call)) if *depth == frames.len() => call.clone(),
+            _ => frames.last().map(Frame::call).into(),
+        }
+    }
+
+    /// Runs `work` so that a condition from it names `call`, which in R would have a frame of its own.
+    pub fn in_context(&self, call: Value, work: &dyn Fn() -> Result) -> Result {
+        let outer = self.context.replace(Some((self.frames.borrow().len(), call)));
+        let result = work();
+        self.context.replace(outer);
+        result
     }
 
     pub(super) fn current_env(&self) -> Env {

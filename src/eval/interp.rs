@@ -17,6 +17,8 @@ type Finaliser = fn(&Interp) -> Result<()>;
 pub struct Interp {
     pub(super) visible: Cell<bool>,
     pub(super) frames: RefCell<Vec<Frame>>,
+    /// The call that [`Interp::in_context`] names, and the number of frames around it.
+    pub(super) context: RefCell<Option<(usize, Value)>>,
     pub(super) spare_envs: RefCell<Vec<Env>>,
     pub(super) registry: Registry,
     pub(super) conditions: Conditions,
@@ -35,6 +37,7 @@ impl Interp {
         Interp {
             visible: Cell::new(true),
             frames: RefCell::default(),
+            context: RefCell::default(),
             spare_envs: RefCell::default(),
             registry: Registry::new(library),
             conditions: Conditions::default(),
@@ -106,6 +109,7 @@ impl Interp {
     /// Forgets the calls and handlers that a panic left behind.
     pub fn recover(&self) {
         self.frames.take();
+        self.context.take();
         self.conditions.reset();
     }
 }

@@ -24,6 +24,7 @@ mod scalar;
 mod signature;
 mod suggest;
 
+pub use accessors::abbreviated;
 pub use arguments::Args;
 pub use conditions::{Handler, Warning, simple_condition};
 pub use declaration::{Body, DECLARATIONS, Declaration, Declarations, builtin, constant, no_method};
