@@ -5,6 +5,8 @@ pub mod base;
 pub mod datasets;
 mod library;
 pub mod modelling;
+mod readxl;
 pub mod stats;
+mod tools;
 
 pub use library::LIBRARY;

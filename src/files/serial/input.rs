@@ -44,6 +44,10 @@ impl<'a> Input<'a> {
         Ok(input)
     }
 
+    pub fn unread(&self) -> usize {
+        self.rest.len()
+    }
+
     fn take(&mut self, count: usize) -> Result<&'a [u8]> {
         self.rest.split_off(..count).ok_or_else(|| damaged("they end too soon"))
     }

@@ -14,9 +14,10 @@ use crate::value::{
 /// The builtin with this name, if there is one.
 pub type FindBuiltin<'a> = &'a dyn Fn(&str) -> Option<Value>;
 
-/// The object in an `.rds` file or from `serialize`.
-pub fn read_value(bytes: &[u8], find_builtin: FindBuiltin) -> Result {
-    Reader::new(&decompress(bytes.into())?, find_builtin)?.value()
+/// The first object in what `serialize` wrote, and how many bytes it takes.
+pub fn read_value(bytes: &[u8], find_builtin: FindBuiltin) -> Result<(Value, usize)> {
+    let mut reader = Reader::new(bytes, find_builtin)?;
+    Ok((reader.value()?, bytes.len() - reader.input.unread()))
 }
 
 /// The named objects in an `.RData` file.

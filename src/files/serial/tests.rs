@@ -45,7 +45,7 @@ fn what_is_loaded_saves_to_the_same_bytes() {
     let mut random = StdRng::seed_from_u64(1);
     for _ in 0..500 {
         let value = random_value(&mut random, 3);
-        let loaded = read_value(&saved(&value), &|_| None).unwrap();
+        let (loaded, _) = read_value(&saved(&value), &|_| None).unwrap();
         assert_eq!((loaded.type_of(), loaded.len()), (value.type_of(), value.len()));
         assert_eq!(saved(&loaded), saved(&value));
     }
@@ -86,7 +86,7 @@ fn a_damaged_file_gives_an_error_or_a_value_that_can_be_saved() {
             bytes[at] = [random.random(), random.random_range(0..26), kinds, 0x7f][random.random_range(0..4)];
         }
         match read_value(&bytes, &|_| None) {
-            Ok(value) => assert!(write_value(&value, Version::Three).is_ok()),
+            Ok((value, _)) => assert!(write_value(&value, Version::Three).is_ok()),
             Err(_) => refused += 1,
         }
     }

@@ -4,6 +4,7 @@ pub mod algebra;
 mod apply;
 pub mod factors;
 pub mod frames;
+pub mod io;
 pub mod language;
 mod math;
 pub mod matrices;

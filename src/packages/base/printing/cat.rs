@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::console::write_text;
 use crate::eval::prelude::*;
+use crate::packages::base::io::write_text;
 use crate::format::{complex_number, fill};
 use crate::value::number_text::push_real;
 

@@ -1,7 +1,7 @@
 //! `deparse` and `dput`.
 
-use super::console::write_text;
 use crate::eval::prelude::*;
+use crate::packages::base::io::write_text;
 use crate::format::Deparser;
 
 const CUTOFFS: std::ops::RangeInclusive<usize> = 20..=500;

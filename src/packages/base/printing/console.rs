@@ -80,11 +80,3 @@ pub fn width_argument(args: &Args, name: &str) -> Result<Option<usize>> {
 pub fn with_first(x: impl Into<Value>, rest: &[Arg]) -> Vec<Arg> {
     [&[Arg::new(x)], rest].concat()
 }
-
-pub(super) fn write_text(r: &Interp, file: &Value, text: &str, _append: bool) -> Result<()> {
-    if file.as_str() != Some("") {
-        bail!("writing to a file is not supported");
-    }
-    r.write(text);
-    Ok(())
-}
