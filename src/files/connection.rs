@@ -26,11 +26,20 @@ pub enum Target {
 
 enum State {
     Closed,
-    ReadingBytes { bytes: Vec<u8>, at: usize },
-    ReadingText { text: String, at: usize },
+    ReadingBytes {
+        bytes: Vec<u8>,
+        at: usize,
+    },
+    ReadingText {
+        text: String,
+        at: usize,
+    },
     WritingFile(File),
     /// What will be compressed on closing, or stays in memory.
-    Collecting { bytes: Vec<u8>, append: bool },
+    Collecting {
+        bytes: Vec<u8>,
+        append: bool,
+    },
 }
 
 pub struct Connection {
@@ -189,7 +198,8 @@ impl Connection {
     /// The lines written to a text connection, with or without a last one that has no end yet.
     pub fn collected_lines(&self, unfinished: bool) -> Result {
         let text = String::from_utf8_lossy(self.collected()?);
-        let lines = text.split_inclusive('\n').filter_map(|line| line.strip_suffix('\n').or(unfinished.then_some(line)));
+        let lines =
+            text.split_inclusive('\n').filter_map(|line| line.strip_suffix('\n').or(unfinished.then_some(line)));
         Ok(lines.map(Text::from).collect::<Value>())
     }
 

@@ -10,7 +10,9 @@ use crate::value::{Error, Result, warn};
 /// A path with `~` spelt out.
 pub fn expand_home(path: &str) -> PathBuf {
     match (path.strip_prefix('~'), std::env::home_dir()) {
-        (Some(rest), Some(home)) if rest.is_empty() || rest.starts_with('/') => format!("{}{rest}", home.display()).into(),
+        (Some(rest), Some(home)) if rest.is_empty() || rest.starts_with('/') => {
+            format!("{}{rest}", home.display()).into()
+        }
         _ => path.into(),
     }
 }
@@ -31,9 +33,12 @@ fn whereabouts(path: &Path) -> Option<String> {
     let (name, here) = (path.file_name()?.to_str()?, std::env::current_dir().ok()?);
     let folder = path.parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new(""));
     let others = fs::read_dir(here.join(folder)).ok()?.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
-    let distances = others.take(5000).map(|other| (strsim::levenshtein(&other.to_lowercase(), &name.to_lowercase()), other));
+    let distances =
+        others.take(5000).map(|other| (strsim::levenshtein(&other.to_lowercase(), &name.to_lowercase()), other));
     Some(match distances.min().filter(|(distance, other)| *distance <= 2 || other.starts_with(name)) {
-        Some((_, other)) => format!("'{}' does not exist; did you mean '{}'?", path.display(), folder.join(other).display()),
+        Some((_, other)) => {
+            format!("'{}' does not exist; did you mean '{}'?", path.display(), folder.join(other).display())
+        }
         None => format!("'{}' does not exist; the working directory is {}", path.display(), here.display()),
     })
 }
@@ -41,7 +46,8 @@ fn whereabouts(path: &Path) -> Option<String> {
 pub fn read_file(path: &Path) -> Result<Vec<u8>> {
     let opened = if path.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { File::open(path) };
     let mut file = opened.map_err(|error| {
-        cannot_open(path, &error).with_hint((error.kind() == io::ErrorKind::NotFound).then(|| whereabouts(path)).flatten())
+        cannot_open(path, &error)
+            .with_hint((error.kind() == io::ErrorKind::NotFound).then(|| whereabouts(path)).flatten())
     })?;
     let size = file.metadata()?.len();
     read_all(&mut file, size as usize)

@@ -18,7 +18,9 @@ pub fn decode_text(bytes: &[u8]) -> String {
 /// As [`decode_text`], in a declared encoding if there is one, and with no copy of what is UTF-8 already.
 pub(super) fn into_text(bytes: Vec<u8>, declared: Option<&'static Encoding>) -> Result<String> {
     match declared.unwrap_or_else(|| guess(&bytes)).decode(&bytes).0 {
-        Cow::Borrowed(text) if text.len() == bytes.len() => String::from_utf8(bytes).map_err(|e| Error::new(e.to_string())),
+        Cow::Borrowed(text) if text.len() == bytes.len() => {
+            String::from_utf8(bytes).map_err(|e| Error::new(e.to_string()))
+        }
         text => Ok(text.into_owned()),
     }
 }

@@ -29,7 +29,8 @@ impl<'a> Workbook<'a> {
     pub fn new(bytes: &'a [u8]) -> Result<Self> {
         calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map(Workbook).map_err(|_| {
             let hint = "it may be damaged, locked by a password, or a text file for read.csv()";
-            Error::new("this is not a spreadsheet that can be read (xlsx, xls, xlsb or ods)").with_hint(hint.to_string())
+            Error::new("this is not a spreadsheet that can be read (xlsx, xls, xlsb or ods)")
+                .with_hint(hint.to_string())
         })
     }
 
@@ -143,7 +144,9 @@ impl Sheet {
 
     /// The rows from `first` on that are not empty.
     pub fn rows_from(&self, first: u32) -> Vec<u32> {
-        let (Some((top, left)), Some((bottom, right))) = (self.cells.start(), self.cells.end()) else { return Vec::new() };
+        let (Some((top, left)), Some((bottom, right))) = (self.cells.start(), self.cells.end()) else {
+            return Vec::new();
+        };
         (top.max(first)..=bottom).filter(|&row| (left..=right).any(|column| self.has_content(row, column))).collect()
     }
 
@@ -190,7 +193,9 @@ impl Sheet {
             }
             Kind::Date => Value::from(numbers(seconds)).with_class(["POSIXct", "POSIXt"]).with_attr("tzone", "UTC"),
             Kind::Numeric => numbers(number).into(),
-            Kind::Text => cells().map(|cell| cell.map_or(Text::NA, |cell| self.spelling(cell).as_ref().into())).collect(),
+            Kind::Text => {
+                cells().map(|cell| cell.map_or(Text::NA, |cell| self.spelling(cell).as_ref().into())).collect()
+            }
         })
     }
 }

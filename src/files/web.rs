@@ -35,7 +35,9 @@ pub fn fetch(address: &str, timeout: Duration) -> Result<Vec<u8>> {
         let cause = match error {
             ureq::Error::StatusCode(code) => format!("HTTP status was {code}"),
             ureq::Error::Timeout(_) => format!("timeout of {} seconds was reached", timeout.as_secs_f64()),
-            ureq::Error::Io(error) if error.kind() == std::io::ErrorKind::UnexpectedEof => "the reply was cut short".into(),
+            ureq::Error::Io(error) if error.kind() == std::io::ErrorKind::UnexpectedEof => {
+                "the reply was cut short".into()
+            }
             other => other.to_string(),
         };
         Error::new(format!("cannot open the connection to '{address}': {cause}"))

@@ -107,7 +107,9 @@ fn kind_named(name: &str) -> Result<Option<Kind>> {
         "date" => Kind::Date,
         "numeric" => Kind::Numeric,
         "text" => Kind::Text,
-        _ => bail!("`col_types` must be \"skip\", \"guess\", \"logical\", \"numeric\", \"date\" or \"text\", not \"{name}\""),
+        _ => bail!(
+            "`col_types` must be \"skip\", \"guess\", \"logical\", \"numeric\", \"date\" or \"text\", not \"{name}\""
+        ),
     }))
 }
 

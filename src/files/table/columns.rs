@@ -222,14 +222,16 @@ impl Layout {
         let restored = chunks.par_iter_mut().try_for_each(|chunk| job.restore_text(chunk, &is_text));
         restored.map_err(|flaw| flaw.into_error(text))?;
 
-        let (rows, end) = (chunks.iter().map(|chunk| chunk.rows).sum(), chunks.last().map_or(self.body, |last| last.end));
+        let (rows, end) =
+            (chunks.iter().map(|chunk| chunk.rows).sum(), chunks.last().map_or(self.body, |last| last.end));
         let mut by_column: Vec<Vec<Part>> = readings.iter().map(|_| Vec::new()).collect();
         for chunk in chunks {
             by_column.iter_mut().zip(chunk.parts).for_each(|(column, part)| column.push(part));
         }
         // A small table is not worth waking the threads for.
         let together = if text.len() < CHUNK_BYTES { readings.len().max(1) } else { 1 };
-        let joined: Vec<Part> = by_column.into_par_iter().with_min_len(together).map(|parts| join(parts, rows)).collect();
+        let joined: Vec<Part> =
+            by_column.into_par_iter().with_min_len(together).map(|parts| join(parts, rows)).collect();
         let finish = |(whole, &reading): (Part, &Reading)| match whole {
             Part::Reals(numbers) => Data::Real(numbers),
             Part::Texts(texts) => Data::Text(texts),

@@ -125,7 +125,8 @@ pub fn why_text(texts: &[Text], decimal: u8) -> Option<String> {
         let is_part = |c: char| c.is_numeric() || ".,'\u{a0}\u{202f}\u{ff0e}".contains(c);
         bare.contains(char::is_numeric) && bare.chars().all(is_part) && !is_dotted_date(bare)
     };
-    let judged = present().take(ENOUGH_TO_JUDGE).map(|(_, text)| real(text, decimal).is_some() || is_dressed_number(text));
+    let judged =
+        present().take(ENOUGH_TO_JUDGE).map(|(_, text)| real(text, decimal).is_some() || is_dressed_number(text));
     if judged.map(|is_number| if is_number { 1 } else { -1 }).sum::<i32>() <= 0 {
         return None;
     }

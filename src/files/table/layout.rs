@@ -123,7 +123,8 @@ impl Layout {
         if !request.decimal_given {
             let trusted = (dialect.separator == Some(b';')).then_some(b',');
             let has_commas = dialect.separator == Some(b',');
-            spelling.decimal = if has_commas { b'.' } else { sample.decimal_mark(title_rows, trusted).unwrap_or(spelling.decimal) };
+            spelling.decimal =
+                if has_commas { b'.' } else { sample.decimal_mark(title_rows, trusted).unwrap_or(spelling.decimal) };
             if spelling.decimal != request.spelling.decimal {
                 departures.push(if spelling.decimal == b',' { "decimal commas" } else { "decimal points" }.into());
             }

@@ -29,13 +29,15 @@ fn random_text(random: &mut StdRng, pieces: &[&str], most: usize) -> String {
 fn round_trip(random: &mut StdRng, rows: usize) {
     let pieces = ["a", " ", ",", ";", "\t", "\"", "'", "\n", "\u{e9}", "1", "#"];
     let texts: Vec<Text> = (0..rows).map(|_| format!("x{}", random_text(random, &pieces, 6)).into()).collect();
-    let integers: Vec<i32> = (0..rows).map(|at| if at % 7 == 3 { NA_INTEGER } else { random.random_range(-999..999) }).collect();
+    let integers: Vec<i32> =
+        (0..rows).map(|at| if at % 7 == 3 { NA_INTEGER } else { random.random_range(-999..999) }).collect();
     let reals: Vec<f64> = (0..rows).map(|_| f64::from(random.random_range(-9999..9999) * 2 + 1) / 4.0).collect();
     let dialects = [(",", "."), (";", ","), (";", "."), ("\t", "."), ("\t", ",")];
     let (separator, decimal) = dialects[random.random_range(0..dialects.len())];
     let line_end = ["\n", "\r\n", "\r"][random.random_range(0..3)];
     let style = Style { separator, line_end, missing: "NA", decimal, inner_quote: "\"\"" };
-    let columns = [Cells::Integers(&integers), Cells::Texts { texts: (&texts).into(), quoted: true }, Cells::Reals(&reals)];
+    let columns =
+        [Cells::Integers(&integers), Cells::Texts { texts: (&texts).into(), quoted: true }, Cells::Reals(&reals)];
     let title = ["", "Trial results\n\n", "Made by: Ann\nOn: Monday\n"][random.random_range(0..3)];
     let header = style.header(&["n".into(), "label".into(), "x".into()], random.random());
     let text = format!("{title}{header}{}", style.rows(&columns, rows).unwrap().concat());

@@ -78,10 +78,16 @@ fn read_binary(r: &Interp, args: &mut Args) -> Result {
         let spare = if signed { 64 - 8 * packing.size } else { 0 };
         let whole = |bits: u64| ((bits << spare) as i64 >> spare) as i32;
         let data = match element {
-            Type::Logical => Data::Logical(numbers.map(whole).map(|x| if x.is_na() { x } else { (x != 0).into() }).collect()),
-            Type::Integer if packing.size == 8 => Data::Integer(numbers.map(|bits| real_to_integer(bits as i64 as f64)).collect()),
+            Type::Logical => {
+                Data::Logical(numbers.map(whole).map(|x| if x.is_na() { x } else { (x != 0).into() }).collect())
+            }
+            Type::Integer if packing.size == 8 => {
+                Data::Integer(numbers.map(|bits| real_to_integer(bits as i64 as f64)).collect())
+            }
             Type::Integer => Data::Integer(numbers.map(whole).collect()),
-            Type::Real if packing.size == 4 => Data::Real(numbers.map(|bits| f32::from_bits(bits as u32).into()).collect()),
+            Type::Real if packing.size == 4 => {
+                Data::Real(numbers.map(|bits| f32::from_bits(bits as u32).into()).collect())
+            }
             Type::Real => Data::Real(numbers.map(f64::from_bits).collect()),
             Type::Complex => {
                 let parts: Vec<f64> = numbers.map(f64::from_bits).collect();

@@ -1,6 +1,8 @@
 //! Making, opening and closing connections.
 
-use super::streams::{Connections, STDERR, STDIN, STDOUT, Shared, Stream, close_all, connection_to, joined_lines, register};
+use super::streams::{
+    Connections, STDERR, STDIN, STDOUT, Shared, Stream, close_all, connection_to, joined_lines, register,
+};
 use crate::eval::prelude::*;
 use crate::files::{Compression, Connection, Target, encoding_named, expand_home, is_address};
 
@@ -17,7 +19,10 @@ declare!(
     builtin("stderr", "", |_, _| terminal(STDERR)).help("The connection to standard error.", "class(stderr())"),
     builtin("file", "description = \"\", open = \"\", blocking = TRUE, encoding = \"\", raw = FALSE, method", to_file)
         .also("url")
-        .help("A connection to a file or a web address.", "con <- file(tempfile(), \"w\"); cat(1, file = con); close(con)"),
+        .help(
+            "A connection to a file or a web address.",
+            "con <- file(tempfile(), \"w\"); cat(1, file = con); close(con)"
+        ),
     builtin("gzfile", "description, open = \"\", encoding = \"\", compression = 6", to_file)
         .also("bzfile xzfile")
         .lacks("compression")

@@ -52,7 +52,8 @@ fn unzip(_: &Interp, args: &mut Args) -> Result {
     let (folder, mut written) = (expand_home(args.text("exdir")?), Vec::new());
     for member in members.iter().filter(|member| !member.name.ends_with('/')) {
         let Some(inner) = &member.safe_path else { bail!("'{}' would be unpacked outside 'exdir'", member.name) };
-        let path = folder.join(inner.file_name().filter(|_| args.flag("junkpaths").unwrap_or(false)).map_or(&**inner, Path::new));
+        let path = folder
+            .join(inner.file_name().filter(|_| args.flag("junkpaths").unwrap_or(false)).map_or(&**inner, Path::new));
         if path.exists() && !args.flag("overwrite")? {
             warn(format!("not overwriting file '{}'", path.display()));
             continue;

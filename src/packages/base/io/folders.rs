@@ -37,10 +37,16 @@ fn times(names: &[Text], time: fn(&Metadata) -> io::Result<SystemTime>) -> Value
 }
 
 declare!(
-    builtin("file.exists", "...", |_, args| Ok(names_in_dots(args)?.iter().map(|name| path_of(name).exists()).collect()))
-        .help("Whether files or folders exist.", "file.exists(\".\")"),
-    builtin("dir.exists", "paths", |_, args| Ok(strings(args, "paths")?.iter().map(|name| path_of(name).is_dir()).collect()))
-        .help("Whether folders exist.", "dir.exists(\".\")"),
+    builtin("file.exists", "...", |_, args| Ok(names_in_dots(args)?
+        .iter()
+        .map(|name| path_of(name).exists())
+        .collect()))
+    .help("Whether files or folders exist.", "file.exists(\".\")"),
+    builtin("dir.exists", "paths", |_, args| Ok(strings(args, "paths")?
+        .iter()
+        .map(|name| path_of(name).is_dir())
+        .collect()))
+    .help("Whether folders exist.", "dir.exists(\".\")"),
     builtin("file.size", "...", |_, args| Ok(facts(&names_in_dots(args)?, |about| Some(about.len() as f64))))
         .help("The sizes of files in bytes.", "file.size(\"absent.csv\")"),
     builtin("file.mtime", "...", |_, args| Ok(times(&names_in_dots(args)?, Metadata::modified)))
@@ -71,7 +77,11 @@ declare!(
         if from.len() != to.len() {
             bail!("'from' and 'to' are of different lengths");
         }
-        Ok(from.iter().zip(to).map(|(from, to)| succeeded(fs::rename(path_of(from), path_of(to)), "rename file", from)).collect())
+        Ok(from
+            .iter()
+            .zip(to)
+            .map(|(from, to)| succeeded(fs::rename(path_of(from), path_of(to)), "rename file", from))
+            .collect())
     })
     .help("Renames or moves files.", "path <- tempfile(); file.create(path); file.rename(path, tempfile())"),
     builtin("file.copy", "from, to, overwrite = FALSE, recursive, copy.mode, copy.date", copy_files)
@@ -85,7 +95,11 @@ declare!(
         .invisible()
         .help("Removes files, and with recursive = TRUE folders.", "unlink(tempfile())"),
     builtin("Sys.glob", "paths, dirmark", |_, args| {
-        Ok(strings(args, "paths")?.iter().flat_map(|pattern| glob(&path_of(pattern))).map(|path| path_text(&path)).collect())
+        Ok(strings(args, "paths")?
+            .iter()
+            .flat_map(|pattern| glob(&path_of(pattern)))
+            .map(|path| path_text(&path))
+            .collect())
     })
     .lacks("dirmark")
     .help("The paths that match wildcards.", "Sys.glob(file.path(tempdir(), \"*.csv\"))"),
@@ -165,7 +179,8 @@ fn matches_in(folder: &Path, wildcard: &str) -> Vec<PathBuf> {
     let pattern = fancy_regex::escape(wildcard).replace("\\*", ".*").replace("\\?", ".");
     let Ok(pattern) = fancy_regex::Regex::new(&format!("^{pattern}$")) else { return Vec::new() };
     let is_shown = |name: &String| wildcard.starts_with('.') || !name.starts_with('.');
-    let names = entries(folder).into_iter().filter(is_shown).filter(|name| pattern.is_match(name.as_str()).unwrap_or(false));
+    let names =
+        entries(folder).into_iter().filter(is_shown).filter(|name| pattern.is_match(name.as_str()).unwrap_or(false));
     names.map(|name| folder.join(name)).collect()
 }
 
@@ -217,7 +232,12 @@ fn list_files(r: &Interp, args: &mut Args) -> Result {
             let last_parts: Value = names.iter().filter_map(|name| name.rsplit('/').next()).collect();
             let search = args![pattern.trim_start_matches('*'), last_parts, "ignore.case" => args.flag("ignore.case")?];
             let matches = r.call("grepl", search)?;
-            names = names.into_iter().zip(matches.logicals()?.iter()).filter(|pair| *pair.1 == 1).map(|pair| pair.0).collect();
+            names = names
+                .into_iter()
+                .zip(matches.logicals()?.iter())
+                .filter(|pair| *pair.1 == 1)
+                .map(|pair| pair.0)
+                .collect();
         }
         listed.extend(names.into_iter().map(|name| if full { format!("{}/{name}", root.display()) } else { name }));
     }

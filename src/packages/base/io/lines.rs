@@ -21,14 +21,22 @@ pub fn split_lines(mut text: &str) -> impl Iterator<Item = &str> {
 }
 
 declare!(
-    builtin("readLines", "con = stdin(), n = -1L, ok = TRUE, warn = TRUE, encoding = \"unknown\", skipNul = FALSE", read_lines)
-        .help("The lines of a file, a web address or a connection.", "readLines(textConnection(\"a\\nb\"))"),
+    builtin(
+        "readLines",
+        "con = stdin(), n = -1L, ok = TRUE, warn = TRUE, encoding = \"unknown\", skipNul = FALSE",
+        read_lines
+    )
+    .help("The lines of a file, a web address or a connection.", "readLines(textConnection(\"a\\nb\"))"),
     builtin("writeLines", "text, con = stdout(), sep = \"\\n\", useBytes = FALSE", write_lines)
         .invisible()
         .help("Writes each string as a line.", "writeLines(c(\"a\", \"b\"))"),
-    builtin("write", "x, file = \"data\", ncolumns = if (is.character(x)) 1 else 5, append = FALSE, sep = \" \"", write)
-        .invisible()
-        .help("Writes the elements of a vector, so many to a line.", "write(1:10, \"\", ncolumns = 4)"),
+    builtin(
+        "write",
+        "x, file = \"data\", ncolumns = if (is.character(x)) 1 else 5, append = FALSE, sep = \" \"",
+        write
+    )
+    .invisible()
+    .help("Writes the elements of a vector, so many to a line.", "write(1:10, \"\", ncolumns = 4)"),
 );
 fn read_lines(r: &Interp, args: &mut Args) -> Result {
     let (most, mut typed) = (limit(args, "n")?, 0);

@@ -40,11 +40,14 @@ declare!(
     })
     .help("Joins the parts of a path.", "file.path(\"data\", \"trial.csv\")"),
     builtin("basename", "path", |_, args| {
-        map_strings(args, "path", |path| path_text(&expand_home(path)).trim_end_matches('/').rsplit('/').next().unwrap_or_default().into())
+        map_strings(args, "path", |path| {
+            path_text(&expand_home(path)).trim_end_matches('/').rsplit('/').next().unwrap_or_default().into()
+        })
     })
     .help("The last part of a path.", "basename(\"data/trial.csv\")"),
-    builtin("dirname", "path", |_, args| map_strings(args, "path", |path| folder_of(&path_text(&expand_home(path))).into()))
-        .help("A path without its last part.", "dirname(\"data/trial.csv\")"),
+    builtin("dirname", "path", |_, args| map_strings(args, "path", |path| folder_of(&path_text(&expand_home(path)))
+        .into()))
+    .help("A path without its last part.", "dirname(\"data/trial.csv\")"),
     builtin("path.expand", "path", |_, args| map_strings(args, "path", |path| path_text(&expand_home(path))))
         .help("A path with ~ spelt out.", "path.expand(\"data\")"),
     builtin("normalizePath", "path, winslash, mustWork = NA", normalize_path)
@@ -75,7 +78,8 @@ declare!(
     builtin("setwd", "dir", |_, args| {
         let (folder, old) = (args.text("dir")?, working_directory());
         std::env::set_current_dir(expand_home(folder)).map(|()| old).map_err(|error| {
-            let hint = format!("'{folder}': {}. If the script comes from another computer, remove this line", reason(&error));
+            let hint =
+                format!("'{folder}': {}. If the script comes from another computer, remove this line", reason(&error));
             Error::new("cannot change working directory").with_hint(hint)
         })
     })
@@ -83,10 +87,12 @@ declare!(
     .help("Changes the working directory, and gives the old one.", "setwd(getwd())"),
     builtin("file.choose", "new = FALSE", |r, _| {
         let typed = r.host().is_interactive().then(|| r.host().read_line("Enter file name: ")).flatten();
-        typed.filter(|name| !name.trim().is_empty()).map(|name| path_text(&expand_home(name.trim())).into()).ok_or_else(|| {
-            let hint = "a script cannot ask for a file: write its path in place of file.choose()";
-            Error::new("file choice cancelled").with_hint(hint.to_string())
-        })
+        typed.filter(|name| !name.trim().is_empty()).map(|name| path_text(&expand_home(name.trim())).into()).ok_or_else(
+            || {
+                let hint = "a script cannot ask for a file: write its path in place of file.choose()";
+                Error::new("file choice cancelled").with_hint(hint.to_string())
+            },
+        )
     })
     .help("Asks for a file name at the console.", "if (interactive()) file.choose()"),
 );

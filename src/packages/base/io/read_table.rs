@@ -92,10 +92,14 @@ fn request(args: &Args) -> Result<Request> {
 fn refuse_other_formats(text: &str, source: &str) -> Result<()> {
     let start: String = text.trim_start().chars().take(300).collect();
     let (format, reader) = match start.as_str() {
-        start if start.starts_with("PK\u{3}\u{4}") => ("a spreadsheet or zip archive", "readxl::read_excel() or unzip()"),
+        start if start.starts_with("PK\u{3}\u{4}") => {
+            ("a spreadsheet or zip archive", "readxl::read_excel() or unzip()")
+        }
         start if start.starts_with("RDX") && start.contains('\0') => ("a saved workspace", "load()"),
         start if start.starts_with("X\n\0") => ("a saved object", "readRDS()"),
-        start if start.contains("\0\0\0\0\0\0\0\0") && start.contains(['\u{1}', '\u{11}']) => ("a binary file", "the reader for its format"),
+        start if start.contains("\0\0\0\0\0\0\0\0") && start.contains(['\u{1}', '\u{11}']) => {
+            ("a binary file", "the reader for its format")
+        }
         start if start.to_lowercase().starts_with("<!doctype html") => ("a web page", "the address of the raw file"),
         _ => return Ok(()),
     };
@@ -178,7 +182,9 @@ fn column_names(args: &Args, layout: &Layout) -> Result<Vec<Text>> {
             if header.as_ref().is_some_and(|header| header.len() != given.len()) {
                 warn("header and 'col.names' are of different lengths");
             }
-            if given.is_empty() || (given.len() + usize::from(layout.has_row_names) < layout.width && !args.flag("flush")?) {
+            if given.is_empty()
+                || (given.len() + usize::from(layout.has_row_names) < layout.width && !args.flag("flush")?)
+            {
                 bail!("more columns than column names");
             }
             given.texts()?.into_owned()
@@ -203,14 +209,19 @@ fn column_classes(args: &Args, names: &[Text]) -> Result<Vec<Text>> {
     if keys.iter().any(|key| !names.contains(key)) {
         warn("not all columns named in 'colClasses' exist");
     }
-    Ok(names.iter().map(|name| keys.iter().position(|key| key == name).map_or(Text::NA, |at| classes[at].clone())).collect())
+    Ok(names
+        .iter()
+        .map(|name| keys.iter().position(|key| key == name).map_or(Text::NA, |at| classes[at].clone()))
+        .collect())
 }
 
 /// For each column, whether text stays text rather than becoming a factor.
 fn kept_as_text(args: &Args, names: &[Text]) -> Result<Vec<bool>> {
     let as_is = args.value("as.is")?;
     Ok(match as_is.view() {
-        View::Logical(flags) if !flags.is_empty() => flags.iter().cycle().take(names.len()).map(|&flag| flag != 0).collect(),
+        View::Logical(flags) if !flags.is_empty() => {
+            flags.iter().cycle().take(names.len()).map(|&flag| flag != 0).collect()
+        }
         View::Text(kept) => names.iter().map(|name| kept.contains(name)).collect(),
         _ => {
             let kept = args.integers("as.is")?;
@@ -244,7 +255,9 @@ fn take_row_names(r: &Interp, args: &Args, columns: &mut Vec<(Text, Value)>, imp
     let position = match args.given("row.names") {
         None if implicit => Some(0),
         None | Some(Value::Null) => return Ok(None),
-        Some(name) if name.len() == 1 && name.is_text() => columns.iter().position(|(own, _)| name.as_str() == own.get()),
+        Some(name) if name.len() == 1 && name.is_text() => {
+            columns.iter().position(|(own, _)| name.as_str() == own.get())
+        }
         Some(number) if number.len() == 1 && number.is_numeric() => args.count("row.names")?.checked_sub(1),
         Some(names) if names.is_text() || names.is_numeric() => return checked_row_names(r, names.clone()).map(Some),
         Some(_) => None,
@@ -259,7 +272,11 @@ fn checked_row_names(r: &Interp, names: Value) -> Result {
     let is_plain = matches!(names.type_of(), Type::Integer | Type::Text) && !names.is_object();
     let names = if is_plain { names } else { r.call("as.character", args![names])? };
     if let Some(at) = Groups::of(&names).duplicated(false).iter().position(|&again| again) {
-        let hint = format!("row {} repeats the name '{}'; row.names = NULL keeps them as a column", at + 1, names.label_at(at));
+        let hint = format!(
+            "row {} repeats the name '{}'; row.names = NULL keeps them as a column",
+            at + 1,
+            names.label_at(at)
+        );
         return Err(Error::new("duplicate 'row.names' are not allowed").with_hint(hint));
     } else if (0..names.len()).any(|at| names.view().is_na_at(at)) {
         bail!("missing values in 'row.names' are not allowed");
@@ -274,7 +291,10 @@ declare!(
         fileEncoding = "", ..."#,
         read_fixed_widths
     )
-    .help("Reads a table whose columns have fixed widths.", "read.fwf(textConnection(c(\"12345\", \"67890\")), c(2, 3))")
+    .help(
+        "Reads a table whose columns have fixed widths.",
+        "read.fwf(textConnection(c(\"12345\", \"67890\")), c(2, 3))"
+    )
 );
 fn read_fixed_widths(r: &Interp, args: &mut Args) -> Result {
     if args.value("widths")?.is_list() {
@@ -290,11 +310,13 @@ fn read_fixed_widths(r: &Interp, args: &mut Args) -> Result {
         };
         widths.iter().filter_map(cut).collect::<Vec<_>>().join(separator)
     };
-    let lines: Value = Stream::encoded(r, args)?.readable(r, |line| !line.is_empty()).borrow_mut().read_text(|text| {
-        let end = skip_lines(text, skip.saturating_add(most).saturating_add(has_header.into()));
-        let line = |(at, line): (usize, &str)| if has_header && at == 0 { line.to_string() } else { separated(line) };
-        Ok((split_lines(&text[..end]).skip(skip).enumerate().map(line).collect(), end))
-    })?;
+    let lines: Value =
+        Stream::encoded(r, args)?.readable(r, |line| !line.is_empty()).borrow_mut().read_text(|text| {
+            let end = skip_lines(text, skip.saturating_add(most).saturating_add(has_header.into()));
+            let line =
+                |(at, line): (usize, &str)| if has_header && at == 0 { line.to_string() } else { separated(line) };
+            Ok((split_lines(&text[..end]).skip(skip).enumerate().map(line).collect(), end))
+        })?;
     let mut passed = args!["text" => lines, "header" => has_header, "sep" => separator, "skip" => 0];
     passed.extend(["row.names", "col.names"].iter().filter_map(|name| Some(Arg::named(name, args.given(name)?))));
     passed.extend(args.dots().iter().cloned());

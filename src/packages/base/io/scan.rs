@@ -19,7 +19,12 @@ pub fn dialect(args: &Args, strip_white: bool) -> Result<Dialect> {
     if !quotes.is_ascii() {
         bail!("invalid quote symbol set");
     }
-    Ok(Dialect { separator: mark(args, "sep")?, quotes: quotes.into(), comment: mark(args, "comment.char")?, strip_white })
+    Ok(Dialect {
+        separator: mark(args, "sep")?,
+        quotes: quotes.into(),
+        comment: mark(args, "comment.char")?,
+        strip_white,
+    })
 }
 
 pub fn spelling(args: &Args) -> Result<Spelling> {
@@ -40,14 +45,19 @@ declare!(
 );
 fn scan(r: &Interp, args: &mut Args) -> Result {
     let (what, spelling) = (args.value("what")?, spelling(args)?);
-    let kinds: Vec<Type> = if what.is_list() { what.items().iter().map(Value::type_of).collect() } else { vec![what.type_of()] };
+    let kinds: Vec<Type> =
+        if what.is_list() { what.items().iter().map(Value::type_of).collect() } else { vec![what.type_of()] };
     if what.is_null() || kinds.is_empty() || kinds.iter().any(|&kind| kind > Type::Text) {
         bail!("invalid 'what' specified");
     }
     let connection = Stream::input(r, args)?.readable(r, |line| !line.is_empty());
     let fields = connection.borrow_mut().read_text(|text| scan_fields(args, text, kinds.len()))?;
     let column = |(at, &kind): (usize, &Type)| {
-        let texts = fields.iter().skip(at).step_by(kinds.len()).map(|field| field.get().map_or(Text::NA, |field| spelling.text(field)));
+        let texts = fields
+            .iter()
+            .skip(at)
+            .step_by(kinds.len())
+            .map(|field| field.get().map_or(Text::NA, |field| spelling.text(field)));
         Ok(if kind == Type::Null { Value::Null } else { spelling.parse_as(texts.collect(), kind)?.into() })
     };
     let mut columns = kinds.iter().enumerate().map(column).collect::<Result<Vec<_>>>()?;
@@ -114,13 +124,17 @@ fn count_fields(r: &Interp, args: &mut Args) -> Result {
 }
 
 declare!(
-    builtin("type.convert", r#"x, na.strings = "NA", as.is, dec = ".", numerals, tryLogical = TRUE, ..."#, |r, args| {
-        if !args.has("as.is") {
-            warn("'as.is' should be specified by the caller; using TRUE");
+    builtin(
+        "type.convert",
+        r#"x, na.strings = "NA", as.is, dec = ".", numerals, tryLogical = TRUE, ..."#,
+        |r, args| {
+            if !args.has("as.is") {
+                warn("'as.is' should be specified by the caller; using TRUE");
+            }
+            let as_is = !args.has("as.is") || args.flag("as.is")?;
+            convert(r, args.value("x")?, &spelling(args)?, as_is, args.flag("tryLogical")?)
         }
-        let as_is = !args.has("as.is") || args.flag("as.is")?;
-        convert(r, args.value("x")?, &spelling(args)?, as_is, args.flag("tryLogical")?)
-    })
+    )
     .generic()
     .lacks("numerals")
     .help("Text as logical, integer or double, if it can be.", "type.convert(c(\"1\", \"2.5\"), as.is = TRUE)")
@@ -132,7 +146,8 @@ fn convert(r: &Interp, x: &Value, spelling: &Spelling, as_is: bool, try_logical:
         return Ok(items.collect::<Result>()?.with_attributes(x.attributes().clone()));
     }
     let texts = r.call("as.character", args![x])?;
-    let texts: Vec<Text> = texts.strings().iter().map(|text| text.get().map_or(Text::NA, |text| spelling.text(text))).collect();
+    let texts: Vec<Text> =
+        texts.strings().iter().map(|text| text.get().map_or(Text::NA, |text| spelling.text(text))).collect();
     let shape = x.attributes().filtered(|name| matches!(name, "dim" | "dimnames"));
     match spelling.simplest(&texts, try_logical) {
         Some(data) => Ok(Value::new(data, shape)),

@@ -49,9 +49,13 @@ declare!(
     .lacks("compression_level eval.promises")
     .invisible()
     .help("Saves variables in an .RData file.", "x <- 1:3; save(x, file = tempfile())"),
-    builtin("save.image", "file = \".RData\", version = NULL, ascii = FALSE, compress = TRUE, safe = TRUE", |r, args| {
-        save_variables(r, args, Env::global().names().into_iter().map(Text::from).collect(), &Env::global())
-    })
+    builtin(
+        "save.image",
+        "file = \".RData\", version = NULL, ascii = FALSE, compress = TRUE, safe = TRUE",
+        |r, args| {
+            save_variables(r, args, Env::global().names().into_iter().map(Text::from).collect(), &Env::global())
+        }
+    )
     .invisible()
     .help("Saves the whole workspace.", "save.image(tempfile())"),
     builtin("load", "file, envir = parent.frame(), verbose = FALSE", load).invisible().help(

@@ -47,13 +47,18 @@ fn write_csv(r: &Interp, args: &mut Args) -> Result {
         return Err(Error::new(format!("{}() cannot append", args.name())).with_hint(hint.to_string()));
     }
     let (separator, decimal) = if args.name() == "write.csv2" { (";", ",") } else { (",", ".") };
-    let style = Style { separator, line_end: args.text("eol")?, missing: args.text("na")?, decimal, inner_quote: "\"\"" };
+    let style =
+        Style { separator, line_end: args.text("eol")?, missing: args.text("na")?, decimal, inner_quote: "\"\"" };
     write(r, args, &style, &if args.value("row.names")?.is_false() { true.into() } else { Value::NA }, false)
 }
 
 fn write(r: &Interp, args: &Args, style: &Style, column_names: &Value, append: bool) -> Result {
     let x = args.value("x")?;
-    let x = if x.is_data_frame() || x.is_matrix() { x.clone() } else { r.call("data.frame", args![Arg::new(x).written_as(Value::symbol("x"))])? };
+    let x = if x.is_data_frame() || x.is_matrix() {
+        x.clone()
+    } else {
+        r.call("data.frame", [Arg::new(x).written_as(Value::symbol("x"))])?
+    };
     let (rows, quote) = (x.nrow(), args.value("quote")?);
     let quotes_names = !quote.is_false() && !quote.is_empty();
     let row_names = match args.value("row.names")? {
@@ -73,7 +78,8 @@ fn write(r: &Interp, args: &Args, style: &Style, column_names: &Value, append: b
     for block in &blocks {
         for (at, name) in block.names.iter().enumerate() {
             names.push(name.clone());
-            let quoted = chosen.as_ref().map_or(quotes_names && block.is_text, |chosen| chosen.contains(&(names.len() as i32)));
+            let quoted =
+                chosen.as_ref().map_or(quotes_names && block.is_text, |chosen| chosen.contains(&(names.len() as i32)));
             columns.push(cells(&block.values, at, rows, quoted));
         }
     }
@@ -115,7 +121,11 @@ fn collect_blocks(r: &Interp, x: &Value, outer: Option<&str>, blocks: &mut Vec<B
         }
     };
     if x.is_data_frame() {
-        return x.items().iter().enumerate().try_for_each(|(at, column)| collect_blocks(r, column, Some(&name(at)), blocks));
+        return x
+            .items()
+            .iter()
+            .enumerate()
+            .try_for_each(|(at, column)| collect_blocks(r, column, Some(&name(at)), blocks));
     } else if !x.is_atomic() && x.items().iter().any(|item| item.len() != 1) && !x.inherits("POSIXlt") {
         bail!("unimplemented type 'list' in 'EncodeElement'");
     }

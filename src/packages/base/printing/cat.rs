@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use crate::eval::prelude::*;
-use crate::packages::base::io::write_text;
 use crate::format::{complex_number, fill};
+use crate::packages::base::io::write_text;
 use crate::value::number_text::push_real;
 
 declare!(

@@ -1,8 +1,8 @@
 //! `deparse` and `dput`.
 
 use crate::eval::prelude::*;
-use crate::packages::base::io::write_text;
 use crate::format::Deparser;
+use crate::packages::base::io::write_text;
 
 const CUTOFFS: std::ops::RangeInclusive<usize> = 20..=500;
 
