@@ -122,7 +122,8 @@ impl Interp {
     /// R's `signalCondition`. Each handler runs with only those outside its own group in force.
     pub fn signal(&self, condition: &Value) -> Result<()> {
         let groups = &self.conditions.groups;
-        for depth in (0..groups.borrow().len()).rev().collect::<Vec<_>>() {
+        let count = groups.borrow().len();
+        for depth in (0..count).rev() {
             let group = groups.borrow()[depth].clone();
             for handler in group.handlers.iter().filter(|handler| condition.inherits(&handler.class)) {
                 if let Some(target) = group.target {

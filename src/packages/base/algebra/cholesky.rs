@@ -28,7 +28,8 @@ fn chol(r: &Interp, args: &mut Args) -> Result {
     if pivoted.rank < a.rows {
         warn("the matrix is either rank-deficient or not positive definite");
     }
-    let factor = Value::from(pivoted.factor).with_attributes(x.attributes().clone());
+    let reordered = x.select_cells(&[Positions::Span(0..a.rows), pivoted.pivot.clone().into()], false);
+    let factor = Value::from(pivoted.factor).with_attr("dimnames", reordered.attr("dimnames"));
     Ok(factor.with_attr("pivot", one_based(pivoted.pivot)).with_attr("rank", pivoted.rank))
 }
 

@@ -59,8 +59,12 @@ impl<'a> Side<'a> {
     /// The names and title of the dimension that survives: 0 for the left operand and 1 for the right.
     fn labels(self, outer: usize) -> (Option<&'a Value>, Option<&'a Text>) {
         let along = if self.transposed { 1 - outer } else { outer };
-        let Some(dimnames) = self.value.attr("dimnames").filter(|_| self.value.is_matrix()) else {
-            return (None, None);
+        let Some(dimnames) = self.value.attr("dimnames") else { return (None, None) };
+        let along = match dimnames.len() {
+            2 => along,
+            // A one-way table keeps its names if it is not summed over.
+            1 if [self.rows, self.columns][outer] == self.value.len() => 0,
+            _ => return (None, None),
         };
         (self.value.dimnames_at(along), dimnames.names().map(|titles| &titles[along]))
     }

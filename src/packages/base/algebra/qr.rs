@@ -108,7 +108,7 @@ fn coefficients(r: &Interp, object: &Value, y: &Value, aliased: f64) -> Result {
     let (qr, y) = (qr_of(object)?, frame_as_matrix(r, y.clone())?);
     let mut values = qr.coefficients(&right_sides(&qr, &y)?, aliased);
     values.resize(qr.columns() * y.matrix_dim().map_or(1, |(_, columns)| columns), aliased);
-    Ok(solutions(values, qr.columns(), original_names(object, &qr), &y))
+    Ok(solutions(values.into(), qr.columns(), original_names(object, &qr), &y))
 }
 
 fn qr_solve(r: &Interp, args: &mut Args) -> Result {
@@ -125,7 +125,7 @@ fn qr_solve(r: &Interp, args: &mut Args) -> Result {
     let sides = match args.given("b") {
         Some(sides) => sides.clone(),
         None if qr.rows != qr.columns() => bail!("only square matrices can be inverted"),
-        None => r.call("diag", args![1.0, qr.rows])?.with_dimnames(Value::Null, object.require("qr")?.row_names()),
+        None => r.call("diag", args![1.0, qr.rows])?,
     };
     coefficients(r, &object, &sides, 0.0)
 }

@@ -24,10 +24,10 @@ pub(super) fn real<'a>(a: &'a Value, name: &str) -> Result<Dense<'a>> {
 }
 
 /// Solutions with one column for each of `sides`, or a vector if that is one.
-pub(super) fn solutions(values: Vec<f64>, rows: usize, names: Option<Value>, sides: &Value) -> Value {
+pub(super) fn solutions(values: Value, rows: usize, names: Option<Value>, sides: &Value) -> Value {
     match sides.matrix_dim() {
         Some((_, columns)) => Value::matrix(values, rows, columns).with_dimnames(names, sides.column_names()),
-        None => Value::from(values).with_names(names),
+        None => values.with_names(names),
     }
 }
 
@@ -39,6 +39,9 @@ declare!(
 );
 fn solve(r: &Interp, args: &mut Args) -> Result {
     let matrix = as_matrix(r, args.take("a")?)?;
+    if matrix.type_of() == Type::Complex || args.given("b").is_some_and(|sides| sides.type_of() == Type::Complex) {
+        return solve_complex(r, &matrix, args.given("b"));
+    }
     let a = real(&matrix, "a")?;
     let order = a.rows;
     if order == 0 {
@@ -63,7 +66,36 @@ fn solve(r: &Interp, args: &mut Args) -> Result {
     let (lu, mut values) = (factored(&a)?, b.values.into_owned());
     check_condition(&lu, &a, tolerance)?;
     lu.solve(&mut values);
-    Ok(solutions(values, order, matrix.column_names(), sides))
+    Ok(solutions(values.into(), order, matrix.column_names(), sides))
+}
+
+/// `(A + iB)(x + iy) = u + iv` is the real system `[A -B; B A] [x; y] = [u; v]`.
+fn solve_complex(r: &Interp, a: &Value, sides: Option<&Value>) -> Result {
+    let order = a.nrow();
+    let sides = match sides {
+        Some(sides) => sides.clone(),
+        None => r.call("diag", args![1.0, order])?.with_dimnames(Value::Null, a.row_names()),
+    };
+    let (entries, right) = (a.complexes()?, sides.complexes()?);
+    if order == 0 || a.ncol() != order || right.len() != order * sides.ncol() {
+        bail!("'a' ({order} x {}) must be square, and 'b' must have as many rows", a.ncol());
+    }
+    let stacked = |cells: &[Complex], factor: Complex| -> Vec<f64> {
+        let parts = |column: &[Complex]| {
+            Vec::from_iter(column.iter().map(|z| (z * factor).re).chain(column.iter().map(|z| (z * factor).im)))
+        };
+        cells.chunks_exact(order).flat_map(parts).collect()
+    };
+    let values = [stacked(&entries, Complex::ONE), stacked(&entries, Complex::I)].concat();
+    let (system, mut solved) =
+        (Dense { values: values.into(), rows: 2 * order, columns: 2 * order }, stacked(&right, Complex::ONE));
+    let lu = factored(&system)?;
+    check_condition(&lu, &system, f64::EPSILON)?;
+    lu.solve(&mut solved);
+    let joined = solved
+        .chunks_exact(2 * order)
+        .flat_map(|column| (0..order).map(|at| Complex::new(column[at], column[order + at])));
+    Ok(solutions(joined.collect(), order, a.column_names(), &sides))
 }
 
 fn singular(message: String) -> Error {

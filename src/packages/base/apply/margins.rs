@@ -59,8 +59,8 @@ impl Cut {
     fn title(&self, labels: Option<&Value>) -> Text {
         let titles = self.array.attr("dimnames").and_then(Value::names).unwrap_or_default();
         let mut within = (0..titles.len()).filter(|at| !self.margins.contains(at));
-        match (within.next(), within.next(), labels) {
-            (Some(only), None, Some(labels)) if self.array.dimnames_at(only).map(Value::len) == Some(labels.len()) => {
+        match (within.next(), within.next()) {
+            (Some(only), None) if self.array.dimnames_at(only).map(Value::len) == labels.map(Value::len) => {
                 titles[only].clone()
             }
             _ => Text::EMPTY,

@@ -2,7 +2,7 @@
 
 use super::mapping::{each_complex, each_pair, lanes, transform};
 use crate::eval::prelude::*;
-use crate::numeric::rounding::{round, signif};
+use crate::numeric::rounding::{round, signif, zap_small};
 
 declare!(
     builtin("floor", "x", |_, args| transform(args.take("x")?, &lanes(f64::floor)))
@@ -24,8 +24,8 @@ declare!(
     builtin("signif", "x, digits = 6", round_significant)
         .group("Math")
         .help("Rounds to a number of significant digits.", "signif(123456, 2)"),
-    builtin("zapsmall", "x, digits = getOption(\"digits\"), mFUN, zero.digits = 0L", zap_small)
-        .lacks("mFUN")
+    builtin("zapsmall", "x, digits = getOption(\"digits\"), mFUN, zero.digits = 0L", zap)
+        .lacks("mFUN zero.digits")
         .help("Rounds so that numbers tiny beside the largest become zero.", "zapsmall(c(1, 1e-20))"),
 );
 
@@ -60,11 +60,14 @@ fn round_significant(_: &Interp, args: &mut Args) -> Result {
     })
 }
 
-fn zap_small(r: &Interp, args: &mut Args) -> Result {
-    let (digits, least) = (args.real("digits")?, args.real("zero.digits")?);
-    let x = args.take("x")?;
-    let sizes = r.call("abs", args![&x])?;
-    let largest = r.call("max", args![sizes, 0.0, "na.rm" => true])?.as_real().unwrap_or(0.0);
-    let places = if largest > 0.0 { (digits - largest.log10()).max(least) } else { digits };
-    r.call("round", args![x, "digits" => places])
+fn zap(_: &Interp, args: &mut Args) -> Result {
+    let (x, digits) = (args.value("x")?, args.real("digits")?);
+    let data = match x.view() {
+        View::Complex(z) => {
+            let parts = zap_small(&z.iter().flat_map(|z| [z.re, z.im]).collect::<Vec<_>>(), digits);
+            Data::Complex(parts.chunks_exact(2).map(|pair| Complex::new(pair[0], pair[1])).collect())
+        }
+        _ => Data::Real(zap_small(&args.reals("x")?, digits)),
+    };
+    Ok(Value::new(data, x.attributes().clone()))
 }

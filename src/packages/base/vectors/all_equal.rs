@@ -50,10 +50,10 @@ type Differences = Result<Vec<String>>;
 impl Comparison<'_> {
     fn values(&self, target: &Value, current: &Value) -> Differences {
         check_stack()?;
-        if target.is_factor() && !current.is_factor() {
+        if target.is_null() && !current.is_null() {
+            return Ok(vec![format!("target is NULL, current is {}", data_class(current))]);
+        } else if target.is_factor() && !current.is_factor() {
             return Ok(vec!["'current' is not a factor".into()]);
-        } else if target.is_function() && !current.is_function() {
-            return Ok(vec!["'current' is not a function".into()]);
         } else if let Some(env) = target.as_env() {
             return match current.as_env() {
                 Some(other) if other.address() == env.address() => Ok(Vec::new()),
@@ -89,15 +89,18 @@ impl Comparison<'_> {
         if mode != other_mode {
             found.push(format!("Modes: {mode}, {other_mode}"));
         }
-        if target.len() != current.len() && !(target.is_list() && current.is_list()) && mode != other_mode {
+        if target.len() != current.len()
+            && data_class(target) != data_class(current)
+            && (!target.is_list() || current.is_null())
+        {
             found.push(format!("Lengths: {}, {}", target.len(), current.len()));
         }
         match (target.names(), current.names()) {
             _ if !self.check_names => {}
             (Some(names), Some(others)) => {
-                found.extend(
-                    elements(names, others, "string", "string compare").iter().map(|line| format!("Names: {line}")),
-                );
+                let common = names.len().min(others.len());
+                let mismatch = elements(&names[..common], &others[..common], "string", "string compare");
+                found.extend(mismatch.iter().map(|line| format!("Names: {line}")));
             }
             (Some(_), None) => found.push("names for target but not for current".into()),
             (None, Some(_)) => found.push("names for current but not for target".into()),
@@ -111,15 +114,16 @@ impl Comparison<'_> {
     }
 
     fn lists(&self, target: &Value, current: &Value) -> Differences {
-        if !current.is_list() {
+        if !current.type_of().is_vector() {
             return Ok(vec!["current is not list-like".into()]);
         }
+        let current = &current.coerce(Type::List)?;
         let mut found = Vec::new();
         if target.len() != current.len() {
             found.push(format!("Length mismatch: comparison on first {} components", target.len().min(current.len())));
         }
         for (at, ((name, item), (other_name, other))) in target.named_items().zip(current.named_items()).enumerate() {
-            let named = self.use_names && !name.is_empty() && name == other_name;
+            let named = self.use_names && target.names().and(current.names()).is_some() && name == other_name;
             let label = if named { format!("\u{201c}{name}\u{201d}") } else { (at + 1).to_string() };
             found.extend(self.values(item, other)?.iter().map(|line| format!("Component {label}: {line}")));
         }
@@ -136,15 +140,15 @@ impl Comparison<'_> {
         if let Some(mismatch) = missing_mismatch(&target, &current) {
             return Ok(vec![mismatch]);
         }
-        let differing: Vec<usize> =
-            (0..target.len()).filter(|&at| !target[at].is_na() && target[at] != current[at]).collect();
-        if differing.is_empty() {
+        let mut counted: Vec<usize> = (0..target.len()).filter(|&at| !target[at].is_na()).collect();
+        if counted.iter().all(|&at| target[at] == current[at]) {
             return Ok(Vec::new());
         }
-        let count = if self.count_equal { target.len() } else { differing.len() } as f64;
-        let mean =
-            |term: &dyn Fn(usize) -> f64| differing.iter().map(|&at| term(at)).collect::<Sum>().divided_by(count);
-        let gap = |at: usize| Complex::norm(target[at] - current[at]);
+        counted.retain(|&at| self.count_equal || target[at] != current[at]);
+        let mean = |term: &dyn Fn(usize) -> f64| {
+            counted.iter().map(|&at| term(at)).collect::<Sum>().divided_by(counted.len() as f64)
+        };
+        let gap = |at: usize| if target[at] == current[at] { 0.0 } else { (target[at] - current[at]).norm() };
         let (kind, difference) = match (&self.scale, mean(&|at| target[at].norm())) {
             (Some(scale), _) if scale.iter().all(|scale| (scale - 1.0).abs() < 1e-7) => ("absolute", mean(&gap)),
             (Some(scale), _) => ("scaled", mean(&|at| gap(at) / scale[at % scale.len()])),

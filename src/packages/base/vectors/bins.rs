@@ -82,9 +82,7 @@ fn pretty_breaks(_: &Interp, args: &mut Args) -> Result {
         five_bias: args.real("u5.bias")?,
         widen: args.count("eps.correct")?.min(2) as u8,
     };
-    let breaks = pretty(low, high, &options);
-    let whole = breaks.iter().all(|x| x.fract() == 0.0 && x.abs() <= f64::from(i32::MAX));
-    Value::from(breaks).coerce(if whole { Type::Integer } else { Type::Real })
+    Ok(pretty(low, high, &options).into())
 }
 
 declare!(

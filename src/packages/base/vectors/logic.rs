@@ -14,6 +14,12 @@ fn ifelse(_: &Interp, args: &mut Args) -> Result {
     if test.is_factor() {
         bail!("invalid to change the storage mode of a factor");
     }
+    if let Value::LogicalScalar(flag @ (0 | 1)) = *test {
+        let branch = args.value(if flag == 1 { "yes" } else { "no" })?;
+        if branch.is_function() || branch.is_atomic() && branch.len() == 1 && !branch.has_attributes() {
+            return Ok(branch.clone());
+        }
+    }
     let flags = test.logicals()?;
     let attributes = test.attributes().filtered(|_| test.is_atomic());
     // A branch that no element takes is never evaluated, and does not decide the type.

@@ -85,9 +85,15 @@ fn sequence(r: &Interp, args: &Args, prefer_integers: bool) -> Result {
         (Some(len), None, Some(to), by) => tabulated(len, |step| to - (len - 1.0 - step) * by.unwrap_or(1.0))?,
         (Some(len), from, None, by) => tabulated(len, |step| from.unwrap_or(1.0) + step * by.unwrap_or(1.0))?,
     };
-    let is_integer = |name| args.given(name).is_none_or(|value| value.type_of() == Type::Integer);
-    let all_integers =
-        ["from", "to", "by"].into_iter().all(is_integer) && (by.is_some() || from.is_none() || to.is_none());
+    // Integers give integers if no step, and no end, has to be worked out by a default or a division.
+    let integers =
+        ["from", "to", "by"].map(|name| args.given(name).is_some_and(|value| value.type_of() == Type::Integer));
+    let all_integers = match len {
+        None => integers == [true; 3],
+        Some(len) => {
+            matches!(integers, [true, _, true] | [_, true, true]) || integers == [true, true, false] && len <= 2.0
+        }
+    };
     let whole = |x: &f64| x.fract() == 0.0 && x.abs() <= f64::from(i32::MAX);
     if (all_integers || prefer_integers && len.is_some()) && numbers.iter().all(whole) {
         return Ok(numbers.iter().map(|&x| x as i32).collect());
@@ -104,7 +110,7 @@ fn by_steps(from: f64, to: f64, by: f64) -> Result<Vec<f64>> {
     if from == to {
         return Ok(vec![from]);
     } else if !steps.is_finite() {
-        bail!("invalid '(to - from)/by' in seq(.)");
+        bail!("invalid '(to - from)/by'");
     } else if steps < 0.0 {
         bail!("wrong sign in 'by' argument");
     } else if steps > f64::from(i32::MAX) {

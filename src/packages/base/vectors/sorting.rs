@@ -65,7 +65,7 @@ fn order(r: &Interp, args: &mut Args) -> Result {
     if let Some(at) = columns.iter().position(|column| !column.type_of().is_vector()) {
         bail!("argument {} is not a vector", at + 1);
     }
-    Ok(one_based(ordering(r, args, &columns)?))
+    Ok(if columns.is_empty() { Value::Null } else { one_based(ordering(r, args, &columns)?) })
 }
 
 fn atomic(x: &Value) -> Result<&Value> {
