@@ -30,6 +30,10 @@ impl Marks {
         })
     }
 
+    pub fn dropping_zeros() -> Marks {
+        Marks { drop_zeros: true, ..Marks::default() }
+    }
+
     pub fn widens(&self) -> bool {
         self.big.is_some() || self.small.is_some()
     }
@@ -44,8 +48,9 @@ impl Marks {
         }
         let (whole, rest) = split_digits(number);
         let (mut fraction, mut suffix) = rest.strip_prefix('.').map_or(("", rest), split_digits);
-        if self.drop_zeros {
+        if self.drop_zeros && !suffix.starts_with('e') {
             fraction = fraction.trim_end_matches('0');
+        } else if self.drop_zeros {
             suffix = suffix.strip_prefix("e+00").unwrap_or(suffix);
         }
         let point = if fraction.is_empty() { "" } else { self.decimal.as_deref().unwrap_or(".") };

@@ -9,6 +9,11 @@ mod format_c;
 mod frame;
 mod marks;
 mod print;
+mod progress;
+mod size;
+mod structure;
+mod symbols;
+mod view;
 
 pub use console::{digits_argument, width_argument, with_first};
 pub use format::justification;

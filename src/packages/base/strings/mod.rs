@@ -5,6 +5,7 @@ mod encoding;
 mod layout;
 mod names;
 mod paste;
+mod regex;
 mod sprintf;
 mod substrings;
 mod vectorise;

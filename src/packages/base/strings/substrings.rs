@@ -8,7 +8,7 @@ use crate::eval::prelude::*;
 use crate::format::truncated;
 
 /// The bytes of the characters from `first` to `last`, which count from one and may lie outside the text.
-fn character_range(text: &str, first: i32, last: i32) -> Range<usize> {
+pub(super) fn character_range(text: &str, first: i32, last: i32) -> Range<usize> {
     let offset = |count: usize| match text.is_ascii() {
         true => count.min(text.len()),
         false => text.char_indices().nth(count).map_or(text.len(), |(at, _)| at),
