@@ -14,7 +14,10 @@ declare!(
         "min = 0, max = 1, initial = 0, char = \"=\", width = NA, title, label, style = 1, file = \"\"",
         new_bar
     )
-    .help("Starts a text progress bar.", "bar <- txtProgressBar(0, 3, style = 3); setTxtProgressBar(bar, 3); close(bar)"),
+    .help(
+        "Starts a text progress bar.",
+        "bar <- txtProgressBar(0, 3, style = 3); setTxtProgressBar(bar, 3); close(bar)"
+    ),
     builtin("setTxtProgressBar", "pb, value, title = NULL, label = NULL", |r, args| {
         let bar = Bar::of(args.value("pb")?)?;
         let old = bar.state.get("value");
@@ -46,7 +49,8 @@ fn new_bar(r: &Interp, args: &mut Args) -> Result {
         true => Some(r.width().saturating_sub(if style == 3 { FRAME_WIDTH } else { 0 }) / width(symbol)),
         false => width_argument(args, "width")?,
     };
-    let settings = ["min", "max", "char", "style", "file"].into_iter().map(|name| Ok((name, args.value(name)?.clone())));
+    let settings =
+        ["min", "max", "char", "style", "file"].into_iter().map(|name| Ok((name, args.value(name)?.clone())));
     let state = Env::from_list(&settings.collect::<Result<Record>>()?.with("cells", cells).build(), &Env::empty());
     Bar { state: &state }.advance(r, args.real("initial")?)?;
     Ok(Record::new().with("state", state).class("txtProgressBar"))

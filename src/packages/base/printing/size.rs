@@ -11,7 +11,8 @@ const NODE: usize = 56;
 
 /// Small vectors come in a few fixed sizes.
 fn vector_size(bytes: usize) -> usize {
-    VECTOR_HEADER + [0, 8, 16, 32, 48, 64, 128].into_iter().find(|&size| size >= bytes).unwrap_or(bytes.next_multiple_of(8))
+    VECTOR_HEADER
+        + [0, 8, 16, 32, 48, 64, 128].into_iter().find(|&size| size >= bytes).unwrap_or(bytes.next_multiple_of(8))
 }
 
 fn size(x: &Value) -> Result<usize> {
@@ -43,11 +44,18 @@ fn size(x: &Value) -> Result<usize> {
 declare!(
     builtin("object.size", "x", |_, args| Ok(Value::from(size(args.value("x")?)? as f64).with_class("object_size")))
         .help("The bytes that a value takes in GNU R.", "object.size(1:100)"),
-    builtin("format.object_size", "x, units = \"b\", standard = \"auto\", digits = 1L, ...", |_, args| Ok(size_text(args)?.into())),
-    builtin("print.object_size", "x, quote = FALSE, units = \"b\", standard = \"auto\", digits = 1L, ...", |r, args| {
-        outln!(r, "{}", size_text(args)?);
-        args.take("x")
-    })
+    builtin("format.object_size", "x, units = \"b\", standard = \"auto\", digits = 1L, ...", |_, args| Ok(size_text(
+        args
+    )?
+    .into())),
+    builtin(
+        "print.object_size",
+        "x, quote = FALSE, units = \"b\", standard = \"auto\", digits = 1L, ...",
+        |r, args| {
+            outln!(r, "{}", size_text(args)?);
+            args.take("x")
+        }
+    )
     .invisible(),
 );
 fn size_text(args: &Args) -> Result<String> {
@@ -60,7 +68,10 @@ fn size_text(args: &Args) -> Result<String> {
     let power = match unit {
         "auto" => (bytes.log(base) as usize).min(names.len() - 1),
         "b" | "B" => 0,
-        _ => names.iter().position(|name| name.eq_ignore_ascii_case(unit)).ok_or_else(|| Error::new(format!("unknown unit '{unit}'")))?,
+        _ => names
+            .iter()
+            .position(|name| name.eq_ignore_ascii_case(unit))
+            .ok_or_else(|| Error::new(format!("unknown unit '{unit}'")))?,
     };
     Ok(format!("{} {}", number(round(bytes / base.powi(power as i32), args.real("digits")?), 15), names[power]))
 }

@@ -27,14 +27,19 @@ fn symnum(r: &Interp, args: &mut Args) -> Result {
         bail!("number of 'cutpoints' must be one more than number of symbols");
     }
     let (lowest, highest, slack) = (cuts[0], cuts[symbols.len()], args.real("eps")?);
-    let extreme = |name, at: f64| args.given(name).and_then(|mark| if mark.is_true() { Some(number(at, 1)) } else { mark.as_str().map(String::from) });
+    let extreme = |name, at: f64| {
+        args.given(name)
+            .and_then(|mark| if mark.is_true() { Some(number(at, 1)) } else { mark.as_str().map(String::from) })
+    };
     let top = if args.has("show.max") { extreme("show.max", highest) } else { is_correlation.then(|| "1".into()) };
     let (bottom, na) = (extreme("show.min", lowest), args.value("na")?.as_str());
     let symbol = |&value: &f64| {
         let value = if is_correlation { value.abs() } else { value };
         Ok(match (&top, &bottom) {
             _ if value.is_nan() => na.unwrap_or(""),
-            _ if value < lowest - slack || value > highest + slack => bail!("'x' must be between {lowest} and {highest}"),
+            _ if value < lowest - slack || value > highest + slack => {
+                bail!("'x' must be between {lowest} and {highest}")
+            }
             (Some(mark), _) if value >= highest - slack => mark.as_str(),
             (_, Some(mark)) if value <= lowest + slack => mark.as_str(),
             _ => symbols[cuts[1..symbols.len()].partition_point(|&cut| cut < value)].as_str(),
@@ -57,7 +62,8 @@ fn symnum(r: &Interp, args: &mut Args) -> Result {
         result = result.with_dimnames(x.dimnames_at(0), names);
     }
     if args.flag("legend")? {
-        let steps = cuts.iter().zip(symbols.iter()).map(|(&cut, symbol)| format!("{} ‘{symbol}’ ", number(cut, r.digits())));
+        let steps =
+            cuts.iter().zip(symbols.iter()).map(|(&cut, symbol)| format!("{} ‘{symbol}’ ", number(cut, r.digits())));
         let missing = na.filter(|_| numbers.iter().any(|x| x.is_nan())).map(|na| format!(" \t    ## NA: ‘{na}’"));
         result.set_attr("legend", steps.chain([number(highest, r.digits())]).chain(missing).collect::<String>());
     }

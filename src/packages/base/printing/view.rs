@@ -8,7 +8,9 @@ declare!(
     builtin("View", "x, title", |r, args| show(r, args, "x").map(|()| Value::Null))
         .invisible()
         .help("Shows the first rows of a table.", "View(cars)"),
-    builtin("fix", "x, ...", |r, args| unedited(r, args, "x")).invisible().help("Shows a value; there is no editor.", "fix(cars)"),
+    builtin("fix", "x, ...", |r, args| unedited(r, args, "x"))
+        .invisible()
+        .help("Shows a value; there is no editor.", "fix(cars)"),
     builtin("edit", "name = NULL, ...", |r, args| unedited(r, args, "name"))
         .help("Shows a value and returns it unchanged; there is no editor.", "same <- edit(cars)"),
 );

@@ -24,7 +24,9 @@ impl Outline<'_> {
             View::Text(texts) => self.strings_shown(texts, width(&head)),
             View::Logical(_) => self.scaled(1.5),
             View::Complex(_) => self.scaled(0.75),
-            View::Real(numbers) if !numbers.iter().take(self.scaled(2.5)).all(|&x| self.is_short(x)) => self.scaled(1.25),
+            View::Real(numbers) if !numbers.iter().take(self.scaled(2.5)).all(|&x| self.is_short(x)) => {
+                self.scaled(1.25)
+            }
             View::Raw(_) => self.scaled(1.0),
             _ => self.scaled(2.5),
         };
@@ -66,7 +68,11 @@ impl Outline<'_> {
             (None, _) => " ".into(),
         };
         if let Some(&[start, end, _]) = x.attr("tsp").map(Value::reals).transpose()?.as_deref() {
-            return Ok(format!(" Time-Series{size} from {} to {}:", number(start, self.digits), number(end, self.digits)));
+            return Ok(format!(
+                " Time-Series{size} from {} to {}:",
+                number(start, self.digits),
+                number(end, self.digits)
+            ));
         }
         let kind = match x.type_of() {
             Type::Logical => "logi",
@@ -84,7 +90,11 @@ impl Outline<'_> {
     fn elements(&self, x: &Value, count: usize) -> Result<String> {
         let first = Value::from(x.view().recycle(count.min(x.len())));
         let mut texts = if first.is_text() {
-            Cells::of(first.view(), 0..first.len(), &Style::default()).texts.into_iter().map(|text| self.cut(text, "\"")).collect()
+            Cells::of(first.view(), 0..first.len(), &Style::default())
+                .texts
+                .into_iter()
+                .map(|text| self.cut(text, "\""))
+                .collect()
         } else {
             let format = Format { trim: true, marks: Marks::dropping_zeros(), ..Format::new(self.digits) };
             format.texts(self.r, &first)?.iter().map(Text::to_string).collect::<Vec<_>>()
@@ -107,7 +117,11 @@ impl Outline<'_> {
         }
         let first = self.r.call("[", args![x, Value::range(1, len.min(MOST_FORMATTED))])?;
         let texts = self.r.call("format", args![first])?;
-        let count = if self.depth > 0 || self.shown.is_some() { self.scaled(0.5) } else { self.strings_shown(texts.strings(), 3) };
+        let count = if self.depth > 0 || self.shown.is_some() {
+            self.scaled(0.5)
+        } else {
+            self.strings_shown(texts.strings(), 3)
+        };
         let size = if self.with_length { format!("[1:{len}]") } else { String::new() };
         Ok(format!(" {class}{size}, format: {}", self.elements(&texts, count)?))
     }
@@ -130,7 +144,11 @@ impl Outline<'_> {
                     }
                     _ => lines(x)?.join(" "),
                 };
-                format!(" language{} {}", if call.name() == Some("(") { ", mode \"(\":" } else { "" }, self.cut(text, ""))
+                format!(
+                    " language{} {}",
+                    if call.name() == Some("(") { ", mode \"(\":" } else { "" },
+                    self.cut(text, "")
+                )
             }
             _ if x.type_of() == Type::Expression => format!("  {}", self.cut(lines(x)?.join(" "), "")),
             _ => format!(" symbol {}", lines(x)?.concat()),

@@ -54,7 +54,8 @@ fn structure(r: &Interp, args: &mut Args) -> Result {
     };
     let with_title = !args.flag("no.list")?;
     let text = r.capture(|| outline.describe(x, with_title))?;
-    let overflow = if args.has("strict.width") { args.choice_of("strict.width", &["no", "cut", "wrap"])? } else { "no" };
+    let overflow =
+        if args.has("strict.width") { args.choice_of("strict.width", &["no", "cut", "wrap"])? } else { "no" };
     for line in text.lines() {
         match overflow {
             "cut" if width(line) > outline.width => {
@@ -141,7 +142,9 @@ impl Outline<'_> {
     }
 
     fn attributes(&self, x: &Value, explained: &[&str]) -> Result<()> {
-        for (name, attribute) in x.attributes().iter().filter(|(name, _)| self.with_attributes && !explained.contains(name)) {
+        for (name, attribute) in
+            x.attributes().iter().filter(|(name, _)| self.with_attributes && !explained.contains(name))
+        {
             out!(self.r, "{}- attr(*, \"{name}\")=", self.indent);
             Outline { with_length: self.with_head, ..self.clone() }.part(attribute)?;
         }

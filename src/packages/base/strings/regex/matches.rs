@@ -18,7 +18,12 @@ fn pieces<'a>(x: &'a Value, positions: &Value) -> Result<Vec<Vec<&'a str>>> {
     }
     let places = |found: &Value| -> Result<Vec<(i32, i32)>> {
         let lengths = found.attr("match.length").map(Value::integers).transpose()?.unwrap_or_default();
-        Ok(found.integers()?.iter().zip(lengths.iter().chain(std::iter::repeat(&0))).map(|(&at, &len)| (at, len)).collect())
+        Ok(found
+            .integers()?
+            .iter()
+            .zip(lengths.iter().chain(std::iter::repeat(&0)))
+            .map(|(&at, &len)| (at, len))
+            .collect())
     };
     let places: Vec<Vec<_>> = match positions.is_list() {
         true => positions.items().iter().map(places).collect::<Result<_>>()?,
@@ -46,7 +51,8 @@ fn regmatches(r: &Interp, args: &mut Args) -> Result {
         return Ok(matched.map(|at| pieces[at][1]).collect::<Value>().with_names(names));
     }
     let is_wanted = |at: usize| invert.is_none_or(|invert| invert == at.is_multiple_of(2));
-    let chosen = |pieces: &Vec<&str>| (0..pieces.len()).filter(|&at| is_wanted(at)).map(|at| pieces[at]).collect::<Value>();
+    let chosen =
+        |pieces: &Vec<&str>| (0..pieces.len()).filter(|&at| is_wanted(at)).map(|at| pieces[at]).collect::<Value>();
     Ok(Value::list(pieces.iter().map(chosen)).with_names(x.names_value()))
 }
 

@@ -109,7 +109,9 @@ impl Pattern {
             }
             Pattern::Regex(regex) => {
                 let found = regex.captures_iter(text).take(most).map(|captures| captures.map_err(gave_up));
-                found.map(|captures| Ok(captures?.iter().map(|group| group.map(|group| group.range())).collect())).collect()
+                found
+                    .map(|captures| Ok(captures?.iter().map(|group| group.map(|group| group.range())).collect()))
+                    .collect()
             }
         }
     }

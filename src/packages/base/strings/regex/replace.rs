@@ -14,7 +14,8 @@ declare!(
         .help("Replaces every match in each string.", "gsub(\" +\", \"_\", \"body  weight\")"),
 );
 fn substitute(r: &Interp, args: &Args, all: bool) -> Result {
-    let (x, replacement, dialect) = (as_text(r, args.value("x")?)?, single(r, args, "replacement")?, Dialect::from_args(args)?);
+    let (x, replacement, dialect) =
+        (as_text(r, args.value("x")?)?, single(r, args, "replacement")?, Dialect::from_args(args)?);
     let Some(pattern) = Pattern::from_args(r, args)? else { return Ok(vec![Text::NA; x.len()].into()) };
     let mut out = String::new();
     map_text(&x, &mut |_, text| {
@@ -68,7 +69,8 @@ declare!(
 );
 fn trimws(r: &Interp, args: &mut Args) -> Result {
     let (space, dialect) = (args.text("whitespace")?, Dialect { perl: true, ..Dialect::default() });
-    let (start, end) = (Pattern::new(r, &format!("^{space}+"), dialect)?, Pattern::new(r, &format!("{space}+$"), dialect)?);
+    let (start, end) =
+        (Pattern::new(r, &format!("^{space}+"), dialect)?, Pattern::new(r, &format!("{space}+$"), dialect)?);
     let which = args.choice("which")?;
     map_text(&as_text(r, args.value("x")?)?, &mut |_, mut text| {
         if which != "right" {

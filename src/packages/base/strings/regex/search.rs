@@ -92,18 +92,25 @@ const FORMALS: &str = "pattern, text, ignore.case = FALSE, perl = FALSE, fixed =
 declare!(
     builtin("regexpr", FORMALS, |r, args| {
         let search = Search::new(r, args)?;
-        let firsts = search.texts.strings().iter().map(|text| search.places(text, false)).collect::<Result<Vec<_>>>()?;
+        let firsts =
+            search.texts.strings().iter().map(|text| search.places(text, false)).collect::<Result<Vec<_>>>()?;
         Ok(search.positions_with_groups(&firsts.concat()))
     })
     .help("Where a pattern first matches in each string.", "regexpr(\"[0-9]+\", \"x12\")"),
     builtin("gregexpr", FORMALS, |r, args| {
         let search = Search::new(r, args)?;
-        search.texts.strings().iter().map(|text| Ok(search.positions_with_groups(&search.places(text, true)?))).collect()
+        search
+            .texts
+            .strings()
+            .iter()
+            .map(|text| Ok(search.positions_with_groups(&search.places(text, true)?)))
+            .collect()
     })
     .help("Every place where a pattern matches in each string.", "gregexpr(\"a\", \"banana\")"),
     builtin("regexec", FORMALS, |r, args| {
         let search = Search::new(r, args)?;
-        let each = search.texts.strings().iter().map(|text| Ok(search.positions(&search.places(text, false)?.concat())));
+        let each =
+            search.texts.strings().iter().map(|text| Ok(search.positions(&search.places(text, false)?.concat())));
         Ok(each.collect::<Result>()?.with_names(search.texts.names_value()))
     })
     .help("Where a pattern and its groups first match.", "regexec(\"([a-z])([0-9])\", \"x1\")"),

@@ -1,8 +1,12 @@
 //! R's two dialects of regular expression, rewritten in the syntax of the engine.
 
 /// Classes that R's extended syntax takes to cover all of Unicode.
-const CLASSES: [(&str, &str); 4] =
-    [("[:alpha:]", r"\p{Alphabetic}"), ("[:alnum:]", r"\p{Alphabetic}0-9"), ("[:upper:]", r"\p{Lu}"), ("[:lower:]", r"\p{Ll}")];
+const CLASSES: [(&str, &str); 4] = [
+    ("[:alpha:]", r"\p{Alphabetic}"),
+    ("[:alnum:]", r"\p{Alphabetic}0-9"),
+    ("[:upper:]", r"\p{Lu}"),
+    ("[:lower:]", r"\p{Ll}"),
+];
 
 pub(super) fn translate(pattern: &str, perl: bool) -> String {
     let (mut out, mut rest) = (String::new(), pattern);
