@@ -23,3 +23,6 @@ pub mod summation;
 
 pub use error::{Failure, check_interrupt, set_interrupted};
 pub mod descriptive;
+pub mod hypothesis;
+pub mod interpolation;
+pub mod smoothers;

@@ -1,3 +1,7 @@
 //! Minimisers and root finders.
 
 pub mod bfgs;
+pub mod brent;
+mod extrapolation;
+pub mod newton;
+pub mod quadrature;

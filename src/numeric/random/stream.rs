@@ -40,6 +40,9 @@ pub struct Stream {
 }
 
 impl Stream {
+    /// The length of what [`Self::save`] gives.
+    pub const SAVED_LENGTH: usize = WORDS + 2;
+
     /// The stream after `set.seed(seed)`.
     pub fn seeded(seed: i32) -> Self {
         let congruential =

@@ -9,6 +9,7 @@ pub mod language;
 mod math;
 pub mod matrices;
 pub mod printing;
+pub mod random;
 pub mod strings;
 mod summaries;
 mod tables;

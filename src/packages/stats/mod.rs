@@ -1,3 +1,5 @@
 //! The stats package.
 
+pub mod descriptive;
+pub mod distributions;
 pub mod formulas;

@@ -1,0 +1,82 @@
+//! Robust locally weighted lines: Cleveland (1979), "Robust locally weighted regression and smoothing scatterplots".
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use crate::numeric::descriptive::median;
+
+/// The smooth of `y` at each of the ascending `x`. Each line is fitted to the nearest `fraction` of the points, and
+/// fits closer together than `delta` are replaced by interpolation. R's defaults are 2/3, three robustness
+/// iterations and a hundredth of the range.
+pub fn lowess(x: &[f64], y: &[f64], fraction: f64, iterations: usize, delta: f64) -> Vec<f64> {
+    if x.len() < 2 {
+        return y.to_vec();
+    }
+    let anchors = anchors(x, ((fraction * x.len() as f64 + 1e-7) as usize).clamp(2, x.len()), delta);
+    let (mut robustness, mut smooth) = (vec![1.0; x.len()], vec![0.0; x.len()]);
+    for iteration in 0..=iterations {
+        let fit =
+            |(at, window): &(usize, Range<usize>)| local_line(x, y, &robustness, x[*at], window).unwrap_or(y[*at]);
+        let fits: Vec<f64> =
+            if x.len() > 5000 { anchors.par_iter().map(fit).collect() } else { anchors.iter().map(fit).collect() };
+        smooth.fill(fits[fits.len() - 1]);
+        for (pair, fits) in anchors.windows(2).zip(fits.windows(2)) {
+            let (from, to) = (pair[0].0, pair[1].0);
+            for at in from..to {
+                let share = (x[at] - x[from]) / (x[to] - x[from]);
+                smooth[at] = share * fits[1] + (1.0 - share) * fits[0];
+            }
+        }
+        let misses: Vec<f64> = y.iter().zip(&smooth).map(|(y, fit)| (y - fit).abs()).collect();
+        let limit = 6.0 * median(&misses);
+        if iteration == iterations || limit < 1e-7 * misses.iter().sum::<f64>() / x.len() as f64 {
+            break;
+        }
+        robustness = misses.iter().map(|&miss| taper(miss, limit, |share| (1.0 - share * share).powi(2))).collect();
+    }
+    smooth
+}
+
+/// A weight that falls from one to zero as `distance` nears `limit`.
+pub(super) fn taper(distance: f64, limit: f64, shape: impl Fn(f64) -> f64) -> f64 {
+    match distance {
+        _ if distance <= 0.001 * limit => 1.0,
+        _ if distance <= 0.999 * limit => shape(distance / limit),
+        _ => 0.0,
+    }
+}
+
+/// The points at which a line is fitted, each with the window of its nearest neighbours.
+fn anchors(x: &[f64], neighbours: usize, delta: f64) -> Vec<(usize, Range<usize>)> {
+    let (mut anchors, mut at, mut left) = (Vec::new(), 0, 0);
+    while at < x.len() {
+        while left + neighbours < x.len() && x[at] - x[left] > x[left + neighbours] - x[at] {
+            left += 1;
+        }
+        anchors.push((at, left..left + neighbours));
+        let beyond = |limit: f64| at + x[at..].partition_point(|&other| other <= limit);
+        at = beyond(x[at]).max(beyond(x[at] + delta).saturating_sub(1)).max(at + 1);
+    }
+    anchors
+}
+
+/// The weighted line's height at `centre`; `None` if no point has any weight.
+fn local_line(x: &[f64], y: &[f64], robustness: &[f64], centre: f64, window: &Range<usize>) -> Option<f64> {
+    let radius = (centre - x[window.start]).max(x[window.end - 1] - centre);
+    let points = window.start..window.end.max(x.partition_point(|&other| other <= centre));
+    let weight =
+        |at: usize| robustness[at] * taper((x[at] - centre).abs(), radius, |share| (1.0 - share.powi(3)).powi(3));
+    let weights: Vec<f64> = points.clone().map(weight).collect();
+    let total = Some(weights.iter().sum::<f64>()).filter(|&total| total > 0.0)?;
+    let weighted = || {
+        weights.iter().zip(&x[points.clone()]).zip(&y[points.clone()]).map(|((weight, x), y)| (weight / total, x, y))
+    };
+    let (x_mean, y_mean) =
+        weighted().fold((0.0, 0.0), |sums, (weight, x, y)| (sums.0 + weight * x, sums.1 + weight * y));
+    let (spread, joint) = weighted().fold((0.0, 0.0), |sums, (weight, x, y)| {
+        (sums.0 + weight * (x - x_mean).powi(2), sums.1 + weight * (x - x_mean) * y)
+    });
+    let has_slope = radius > 0.0 && f64::sqrt(spread) > 0.001 * (x[x.len() - 1] - x[0]);
+    Some(if has_slope { y_mean + (centre - x_mean) * joint / spread } else { y_mean })
+}

@@ -1,0 +1,8 @@
+//! Random numbers, and the densities, probabilities and quantiles of R's distributions.
+
+mod families;
+mod law;
+mod laws;
+mod multivariate;
+
+pub use crate::packages::base::random::with_stream;
