@@ -55,6 +55,33 @@ impl Qr<'_> {
         Self { rows, factors: matrix.into(), qraux: qraux.into(), pivot, rank: independent.min(rows) }
     }
 
+    /// As [`Qr::new`], but each step takes the column with the most left to explain (Businger and Golub 1965), and no
+    /// column counts as aliased.
+    pub fn largest_first(mut matrix: Vec<f64>, rows: usize, columns: usize) -> Self {
+        let (rank, mut pivot) = (rows.min(columns), Vec::from_iter(0..columns));
+        let mut qraux = vec![0.0; columns];
+        for step in 0..rank {
+            let remaining = |column: usize| (column, norm(&matrix[column * rows + step..(column + 1) * rows]));
+            let larger = |best: (usize, f64), next: (usize, f64)| if next.1 > best.1 { next } else { best };
+            let (largest, size) = (step + 1..columns).map(remaining).fold(remaining(step), larger);
+            (0..rows).for_each(|row| matrix.swap(step * rows + row, largest * rows + row));
+            pivot.swap(step, largest);
+            if matrix[step * rows..][step + 1..rows].iter().any(|&below| below != 0.0) {
+                qraux[step] = eliminate(&mut matrix[step * rows..], rows, step, size);
+            }
+        }
+        Self { rows, factors: matrix.into(), qraux: qraux.into(), pivot, rank }
+    }
+
+    /// Applies `rescale(element, first element)` to the Householder vectors below the diagonal. LAPACK's vectors are
+    /// these divided by their first elements.
+    pub fn rescale_vectors(&mut self, rescale: fn(f64, f64) -> f64) {
+        let columns = self.factors.to_mut().chunks_exact_mut(self.rows.max(1));
+        for (step, (column, &first)) in columns.zip(self.qraux.iter()).enumerate().filter(|(_, (_, first))| **first != 0.0) {
+            column.iter_mut().skip(step + 1).for_each(|element| *element = rescale(*element, first));
+        }
+    }
+
     pub fn columns(&self) -> usize {
         self.pivot.len()
     }

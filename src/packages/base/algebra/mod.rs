@@ -6,5 +6,3 @@ mod products;
 mod qr;
 mod solve;
 mod spectral;
-
-pub use qr::{qr_of, qr_value};

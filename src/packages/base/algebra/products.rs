@@ -86,7 +86,7 @@ fn conformed<'a>(left: Side<'a>, right: Side<'a>) -> Result<(Side<'a>, Side<'a>)
             let row = if left.transposed { left } else { left.turned() };
             (row, if row.columns == 1 { right.turned() } else { right })
         }
-        (false, true) if left.columns != right.rows => (left.turned(), right),
+        (false, true) if left.columns != right.rows && !left.transposed => (left.turned(), right),
         (true, false) if left.columns != right.rows && !right.transposed => (left, right.turned()),
         _ => (left, right),
     };

@@ -6,11 +6,15 @@ use crate::numeric::least_squares::Qr;
 use crate::packages::base::vectors::objects::{as_matrix, frame_as_matrix, one_based};
 
 /// The decomposition that an object of class `qr` holds, borrowed from it.
-pub fn qr_of(object: &Value) -> Result<Qr<'_>> {
+pub(super) fn qr_of(object: &Value) -> Result<Qr<'_>> {
     if !object.inherits("qr") || !object.is_list() {
         bail!("argument is not a QR decomposition");
     }
-    let (factors, qraux) = (object.require("qr")?.dense()?, object.require("qraux")?.reals()?);
+    let (factors, mut qraux) = (object.require("qr")?.dense()?, object.require("qraux")?.reals()?);
+    let from_lapack = object.attr("useLAPACK").is_some_and(Value::is_true);
+    if from_lapack {
+        qraux.to_mut().resize(factors.columns, 0.0);
+    }
     let pivot: Vec<usize> =
         object.require("pivot")?.integers()?.iter().map(|&at| (at as usize).wrapping_sub(1)).collect();
     let rank = object.require("rank")?.as_real().unwrap_or(0.0) as usize;
@@ -22,11 +26,15 @@ pub fn qr_of(object: &Value) -> Result<Qr<'_>> {
     {
         bail!("the parts of this QR decomposition do not fit together");
     }
-    Ok(Qr { rows, factors: factors.values, qraux, pivot, rank })
+    let mut qr = Qr { rows, factors: factors.values, qraux, pivot, rank };
+    if from_lapack {
+        qr.rescale_vectors(|element, first| element * first);
+    }
+    Ok(qr)
 }
 
 /// The object of class `qr` for a decomposition of a matrix with these names, which are in the original order.
-pub fn qr_value(qr: Qr, row_names: Option<Value>, column_names: Option<Value>) -> Value {
+fn qr_value(qr: Qr, row_names: Option<Value>, column_names: Option<Value>) -> Value {
     let column_names = column_names.map(|names| names.select(&qr.pivot.clone().into()));
     let factors =
         Value::matrix(qr.factors.into_owned(), qr.rows, qr.pivot.len()).with_dimnames(row_names, column_names);
@@ -76,8 +84,14 @@ fn decomposed(r: &Interp, x: Value, decompose: &dyn Fn(Vec<f64>, usize, usize) -
 
 fn qr(r: &Interp, args: &mut Args) -> Result {
     if args.flag("LAPACK")? {
-        let hint = "the default, which moves only aliased columns, gives the same fits".to_string();
-        return Err(Error::new("yhat's qr() does not support LAPACK = TRUE").with_hint(hint));
+        let mut object = decomposed(r, args.take("x")?, &|cells, rows, columns| {
+            let mut qr = Qr::largest_first(cells, rows, columns);
+            qr.rescale_vectors(|element, first| element / first);
+            qr.qraux.to_mut().truncate(qr.rank);
+            qr
+        })?;
+        object.set_attr("class", Value::Null);
+        return Ok(object.with_attr("useLAPACK", true).with_class("qr"));
     }
     let tolerance = args.real("tol")?;
     decomposed(r, args.take("x")?, &|cells, rows, columns| Qr::new(cells, rows, columns, tolerance))

@@ -170,11 +170,8 @@ fn rapply(r: &Interp, args: &mut Args) -> Result {
     }
     let (applied, replace) = (Applied::new(r, args, "f")?, how == "replace");
     let on_leaf = |leaf: &Value| {
-        let implicit = leaf.implicit_classes();
-        let has = |class: &Text| {
-            *class == "ANY" || leaf.inherits(class) || !leaf.is_object() && implicit.contains(&class.as_str())
-        };
-        match classes.iter().any(has) {
+        let own = leaf.class();
+        match classes.iter().any(|class| *class == "ANY" || own.contains(class)) {
             true => applied.call(leaf.clone()),
             false if replace => Ok(leaf.clone()),
             false => args.value("deflt").cloned(),

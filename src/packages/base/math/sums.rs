@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::eval::prelude::*;
 use crate::numeric::sorting::select;
-use crate::numeric::summation::{Product, Sum, mean, sum};
+use crate::numeric::summation::{Product, mean, sum};
 
 /// The widest type among the arguments, none of which may be wider than `widest`.
 pub(super) fn common_type(dots: &[Arg], widest: Type) -> Result<Type> {
@@ -49,7 +49,7 @@ fn sum_all(_: &Interp, args: &mut Args) -> Result {
     match common_type(dots, Type::Complex)? {
         Type::Real => {
             let parts = dots.iter().map(|arg| Ok(sum(&present(arg.value.reals()?, drop_missing))));
-            Ok(parts.collect::<Result<Sum>>()?.total().into())
+            Ok(parts.sum::<Result<f64>>()?.into())
         }
         Type::Complex => {
             let parts = dots.iter().map(|arg| Ok(complex_parts(&present(arg.value.complexes()?, drop_missing), sum)));
@@ -76,11 +76,12 @@ fn multiply_all(_: &Interp, args: &mut Args) -> Result {
             dots.iter().map(|arg| Ok(present(arg.value.complexes()?, drop_missing).iter().product::<Complex>()));
         return Ok(parts.product::<Result<Complex>>()?.into());
     }
-    let mut product = Product::ONE;
-    for arg in dots {
+    let of_one = |arg: &Arg| {
+        let mut product = Product::ONE;
         present(arg.value.reals()?, drop_missing).iter().for_each(|&x| product.multiply(x));
-    }
-    Ok(product.total().into())
+        Ok(product.total())
+    };
+    Ok(dots.iter().map(of_one).product::<Result<f64>>()?.into())
 }
 
 fn arithmetic_mean(_: &Interp, args: &mut Args) -> Result {

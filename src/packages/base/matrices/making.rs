@@ -80,6 +80,11 @@ fn check_recycling(len: usize, rows: usize, columns: usize) {
 declare!(
     builtin("array", "data = NA, dim = length(data), dimnames = NULL", array)
         .help("An array with the given extents.", "array(1:8, c(2, 2, 2))"),
+    builtin("mat.or.vec", "nr, nc", |r, args| match args.count("nc")? {
+        1 => filling(0.0.into(), &[args.count("nr")?]),
+        columns => r.call("matrix", args![0.0, args.value("nr")?, columns]),
+    })
+    .help("A matrix of zeros, or a vector of them if it would have one column.", "mat.or.vec(2, 3)"),
     builtin("as.matrix", "x, ...", as_matrix)
         .generic()
         .help("x as a matrix; a vector becomes one column.", "as.matrix(1:3)"),

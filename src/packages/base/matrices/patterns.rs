@@ -82,7 +82,8 @@ fn embed(_: &Interp, args: &mut Args) -> Result {
     }
     let (rows, columns) = (len - window + 1, window * series);
     let sources = cells(rows, columns)?.map(|(row, column)| column % series * len + row + window - 1 - column / series);
-    Ok(Value::matrix(x.view().gather(&Positions::Each(sources.collect())), rows, columns))
+    let lags = Value::matrix(x.view().gather(&Positions::Each(sources.collect())), rows, columns);
+    if x.is_matrix() && x.type_of().is_number() { lags.coerce(Type::Real) } else { Ok(lags) }
 }
 
 declare!(

@@ -38,6 +38,9 @@ declare!(
         .help("The names of the rows.", "rownames(matrix(1:2, dimnames = list(c('a', 'b'), NULL)))"),
     builtin("colnames", "x, do.NULL = TRUE, prefix = \"col\"", |r, args| names_along(r, args, 1))
         .help("The names of the columns.", "colnames(cbind(a = 1, b = 2))"),
+    builtin("labels", "object, ...", labels)
+        .generic()
+        .help("An object's names or dimnames, with numbers where it has none.", "labels(cbind(a = 1:2))"),
     builtin("rownames<-", "x, value", |r, args| set_names_along(r, args, 0))
         .help("Names the rows.", "m <- diag(2); rownames(m) <- c('a', 'b'); m"),
     builtin("colnames<-", "x, value", |r, args| set_names_along(r, args, 1))
@@ -58,6 +61,15 @@ fn names_along(r: &Interp, args: &Args, along: usize) -> Result {
     }
     let prefix = args.text("prefix")?;
     Ok((1..=if along == 0 { x.nrow() } else { x.ncol() }).map(|at| format!("{prefix}{at}")).collect())
+}
+
+fn labels(r: &Interp, args: &mut Args) -> Result {
+    let x = args.value("object")?;
+    let or_numbers = |names: Option<&Value>, len| names.cloned().unwrap_or_else(|| Value::labels(&Value::range(1, len)));
+    let Some(dim) = dim_of(r, x)? else { return Ok(or_numbers(x.names_value(), x.len())) };
+    let dimnames = r.call("dimnames", args![x])?;
+    let along = |(at, len)| or_numbers(dimnames.items().get(at).and_then(Value::non_null), len);
+    Ok(Value::list(dim.into_iter().enumerate().map(along)).with_names(dimnames.names_value()))
 }
 
 fn set_names_along(r: &Interp, args: &mut Args, along: usize) -> Result {

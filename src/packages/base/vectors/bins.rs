@@ -82,7 +82,10 @@ fn pretty_breaks(_: &Interp, args: &mut Args) -> Result {
         five_bias: args.real("u5.bias")?,
         widen: args.count("eps.correct")?.min(2) as u8,
     };
-    Ok(pretty(low, high, &options).into())
+    let breaks = pretty(low, high, &options);
+    // As in R, whole breaks are integers unless one of them is zero.
+    let integers = breaks.iter().all(|x| x.fract() == 0.0 && (1.0..=f64::from(i32::MAX)).contains(&x.abs()));
+    Value::from(breaks).coerce(if integers { Type::Integer } else { Type::Real })
 }
 
 declare!(

@@ -1,0 +1,12 @@
+m <- matrix(c(4, 1, 2, 3, 7, 1), 2, dimnames = list(case = c("a", "b"), variable = c("x", "y", "z")))
+apply(m, 1, max)
+apply(m, 2, range)
+apply(m, 1, function(row) row / sum(row))
+apply(m, 1, function(row) row[row > 1.5 & row < 7])
+apply(m, c(1, 2), function(cell) -cell)
+apply(array(1:12, c(2, 3, 2)), c(3, 1), sum)
+apply(data.frame(n = 1:2, s = c("u", "v")), 1, paste, collapse = "-")
+sweep(m, 2, colSums(m), "/")
+outer(c(a = 1, b = 2), c(x = 10, y = 20, z = 30), "+")
+1:2 %o% 1:2
+diag(2) %x% matrix(1:4, 2)

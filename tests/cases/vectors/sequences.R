@@ -1,0 +1,17 @@
+seq(0, 1, by = 0.1)
+seq(10, 1, by = -3)
+seq(-1, 1, length = 5)
+seq(5, by = 2, length.out = 3)
+seq(to = 0, by = 0.5, along.with = 1:3)
+seq(c(7, 8, 9))
+seq(0)
+seq_len(0)
+c(typeof(seq(1, 5)), typeof(seq(1, 5, by = 1)), typeof(seq(1L, 5L, by = 2L)), typeof(seq.int(1, 5, length.out = 3)))
+sequence(c(2, 3), from = c(10L, 20L))
+rep(c(a = 1, b = 2), times = 2, each = 2)
+rep(c("x", "y"), c(3, 1))
+rep(1:3, each = 2, length.out = 8)
+rep(factor(c("u", "v")), 2)
+for (bad in expression(seq(1, 2, by = -1), seq(1:2, 3), seq(1, NA), rep(1:2, 1:3), rep(1, -1), seq_len(-1))) {
+  cat(conditionMessage(tryCatch(eval(bad), error = identity)), "\n")
+}
