@@ -77,7 +77,9 @@ impl Qr<'_> {
     /// these divided by their first elements.
     pub fn rescale_vectors(&mut self, rescale: fn(f64, f64) -> f64) {
         let columns = self.factors.to_mut().chunks_exact_mut(self.rows.max(1));
-        for (step, (column, &first)) in columns.zip(self.qraux.iter()).enumerate().filter(|(_, (_, first))| **first != 0.0) {
+        for (step, (column, &first)) in
+            columns.zip(self.qraux.iter()).enumerate().filter(|(_, (_, first))| **first != 0.0)
+        {
             column.iter_mut().skip(step + 1).for_each(|element| *element = rescale(*element, first));
         }
     }

@@ -71,12 +71,15 @@ fn rcond(r: &Interp, args: &mut Args) -> Result {
     Ok((1.0 / inverse_norm / size).into())
 }
 
-declare!(builtin("kappa", "z, exact = FALSE, norm = NULL, method = c(\"qr\", \"direct\"), ...", kappa)
+declare!(
+    builtin("kappa", "z, exact = FALSE, norm = NULL, method = c(\"qr\", \"direct\"), ...", kappa)
         .also("kappa.lm kappa.qr")
-        .generic().help(
-    "The condition number of a matrix or fit: an estimate, unless exact = TRUE.",
-    "kappa(cbind(1, 1:5), exact = TRUE)"
-));
+        .generic()
+        .help(
+            "The condition number of a matrix or fit: an estimate, unless exact = TRUE.",
+            "kappa(cbind(1, 1:5), exact = TRUE)"
+        )
+);
 fn kappa(r: &Interp, args: &mut Args) -> Result {
     let z = args.take("z")?;
     let z = if z.inherits("lm") { z.require("qr")?.clone() } else { z };

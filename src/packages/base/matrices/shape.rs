@@ -65,7 +65,8 @@ fn names_along(r: &Interp, args: &Args, along: usize) -> Result {
 
 fn labels(r: &Interp, args: &mut Args) -> Result {
     let x = args.value("object")?;
-    let or_numbers = |names: Option<&Value>, len| names.cloned().unwrap_or_else(|| Value::labels(&Value::range(1, len)));
+    let or_numbers =
+        |names: Option<&Value>, len| names.cloned().unwrap_or_else(|| Value::labels(&Value::range(1, len)));
     let Some(dim) = dim_of(r, x)? else { return Ok(or_numbers(x.names_value(), x.len())) };
     let dimnames = r.call("dimnames", args![x])?;
     let along = |(at, len)| or_numbers(dimnames.items().get(at).and_then(Value::non_null), len);
