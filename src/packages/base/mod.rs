@@ -2,6 +2,7 @@
 
 pub mod algebra;
 mod apply;
+mod dates;
 pub mod factors;
 pub mod frames;
 pub mod io;

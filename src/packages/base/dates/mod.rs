@@ -1,0 +1,11 @@
+//! Dates, instants (`POSIXct` and `POSIXlt`) and durations (`difftime`).
+
+mod arithmetic;
+mod convert;
+mod durations;
+mod fields;
+mod parse;
+mod periods;
+mod text;
+mod times;
+mod vectors;
