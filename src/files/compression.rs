@@ -90,10 +90,9 @@ fn deflate(bytes: &[u8], level: u32) -> std::io::Result<Vec<u8>> {
 }
 
 /// The contents of compressed bytes; any others as they are.
-pub fn decompress(bytes: Cow<'_, [u8]>) -> Result<Cow<'_, [u8]>> {
-    let packed = &*bytes;
+pub fn decompress(packed: &[u8]) -> Result<Cow<'_, [u8]>> {
     let contents = match Compression::of(packed) {
-        Compression::None => return Ok(bytes),
+        Compression::None => return Ok(packed.into()),
         Compression::Gzip => read_all(&mut flate2::bufread::MultiGzDecoder::new(packed), packed.len()),
         Compression::Bzip2 => read_all(&mut bzip2::bufread::MultiBzDecoder::new(packed), packed.len()),
         Compression::Xz => read_all(&mut lzma_rust2::XzReader::new_mem_limit(packed, true, XZ_MEMORY_KB), packed.len()),

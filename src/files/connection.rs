@@ -1,5 +1,6 @@
 //! Connections. One that is open for reading holds all its contents, so that readers work on plain slices.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Write;
 use std::path::PathBuf;
@@ -15,7 +16,7 @@ use crate::value::{Env, Result, Symbol, Text, Value, bail};
 
 /// What a connection leads to.
 pub enum Target {
-    /// Any compression is undone on reading; this one is used on writing.
+    /// The compression is for writing; reading knows each by its first bytes.
     File(PathBuf, Compression),
     Address(String, Duration),
     ZipMember(PathBuf, String),
@@ -47,14 +48,24 @@ pub struct Connection {
     pub class: &'static str,
     pub mode: String,
     pub encoding: Option<&'static Encoding>,
+    /// Whether compression is undone for reading bytes, as it always is for text.
+    pub unpacks: bool,
     target: Target,
     state: State,
+}
+
+fn unpack(bytes: &mut Vec<u8>) -> Result<()> {
+    if let Cow::Owned(contents) = decompress(bytes)? {
+        *bytes = contents;
+    }
+    Ok(())
 }
 
 impl Connection {
     pub fn new(description: &str, class: &'static str, target: Target) -> Connection {
         let (description, mode) = (description.to_string(), "r".to_string());
-        Connection { description, class, mode, encoding: None, target, state: State::Closed }
+        let unpacks = matches!(target, Target::File(_, compression) if compression != Compression::None);
+        Connection { description, class, mode, encoding: None, unpacks, target, state: State::Closed }
     }
 
     pub fn over_text(description: &str, text: String) -> Connection {
@@ -96,14 +107,13 @@ impl Connection {
     }
 
     fn contents(&self) -> Result<Vec<u8>> {
-        let bytes = match &self.target {
-            Target::File(path, _) => read_file(path)?,
-            Target::Address(address, timeout) => fetch(address, *timeout)?,
-            Target::ZipMember(path, name) => Archive::open(path)?.read(name)?,
-            Target::StandardInput => read_all(&mut std::io::stdin().lock(), 0)?,
-            Target::Memory(_) => Vec::new(),
-        };
-        Ok(decompress(bytes.into())?.into_owned())
+        match &self.target {
+            Target::File(path, _) => read_file(path),
+            Target::Address(address, timeout) => fetch(address, *timeout),
+            Target::ZipMember(path, name) => Archive::open(path)?.read(name),
+            Target::StandardInput => read_all(&mut std::io::stdin().lock(), 0),
+            Target::Memory(_) => Ok(Vec::new()),
+        }
     }
 
     pub fn close(&mut self) -> Result<()> {
@@ -130,6 +140,8 @@ impl Connection {
         self.while_readable(|this| {
             if let State::ReadingBytes { bytes, at } = &mut this.state {
                 bytes.drain(..*at);
+                *at = 0;
+                unpack(bytes)?;
                 this.state = State::ReadingText { text: into_text(std::mem::take(bytes), this.encoding)?, at: 0 };
             }
             let State::ReadingText { text, at } = &mut this.state else { bail!("cannot read from connection") };
@@ -145,6 +157,9 @@ impl Connection {
             let State::ReadingBytes { bytes, at } = &mut this.state else {
                 bail!("can only read from a binary connection")
             };
+            if this.unpacks && *at == 0 {
+                unpack(bytes)?;
+            }
             let (result, used) = read(&bytes[*at..])?;
             *at += used;
             Ok(result)

@@ -7,7 +7,7 @@ use encoding_rs::Encoding;
 
 use crate::value::{Error, Result, bail};
 
-/// How much the guess sees past the first byte that is not ASCII; weighing all of a large table would take seconds.
+/// How much the guess sees around the first byte that is not ASCII; weighing all of a large table would take seconds.
 const EVIDENCE_BYTES: usize = 64 << 10;
 
 /// The text of a file in whatever encoding it was saved, without its byte order mark.
@@ -26,9 +26,10 @@ pub(super) fn into_text(bytes: Vec<u8>, declared: Option<&'static Encoding>) -> 
 }
 
 fn guess(bytes: &[u8]) -> &'static Encoding {
-    let evidence = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + EVIDENCE_BYTES);
+    let plain = Encoding::ascii_valid_up_to(bytes);
+    let evidence = plain.saturating_sub(EVIDENCE_BYTES)..bytes.len().min(plain + EVIDENCE_BYTES);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes[..evidence], evidence == bytes.len());
+    detector.feed(&bytes[evidence.clone()], evidence.end == bytes.len());
     detector.guess(None, Utf8Detection::Allow)
 }
 

@@ -81,7 +81,7 @@ fn seconds(cell: &Cell) -> Option<f64> {
             let [month, day, hour, minute, second] = [month, day, hour, minute, second].map(|part| part as i8);
             jiff::civil::DateTime::new(year as i16, month, day, hour, minute, second, i32::from(milli) * 1_000_000)
         }
-        Cell::DateTimeIso(text) => text.parse(),
+        Cell::DateTimeIso(text) | Cell::String(text) => text.trim().parse(),
         Cell::Float(days) => return Some((days - UNIX_EPOCH_SERIAL) * SECONDS_A_DAY),
         Cell::Int(days) => return Some((*days as f64 - UNIX_EPOCH_SERIAL) * SECONDS_A_DAY),
         _ => return None,
@@ -105,8 +105,31 @@ fn kind(cell: &Cell) -> Kind {
         Cell::Bool(_) => Kind::Logical,
         Cell::DateTime(_) | Cell::DateTimeIso(_) => Kind::Date,
         Cell::Int(_) | Cell::Float(_) => Kind::Numeric,
+        Cell::String(text) if is_plain_number(text.trim()) => Kind::Numeric,
+        Cell::String(text) if is_iso_date(text.trim()) => Kind::Date,
         _ => Kind::Text,
     }
+}
+
+/// A number stored as text. Codes such as `007` or `1E5`, and those too long for a double, are not.
+fn is_plain_number(text: &str) -> bool {
+    let digits = text.strip_prefix('-').unwrap_or(text);
+    let has_leading_zero = matches!(digits.as_bytes(), [b'0', b'0'..=b'9', ..]);
+    let is_too_long = digits.len() > 15 && !digits.contains('.');
+    digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
+        && !has_leading_zero
+        && !is_too_long
+        && text_to_real(text).is_some()
+}
+
+fn is_iso_date(text: &str) -> bool {
+    text.len() == "2024-01-31".len() && text.parse::<jiff::civil::Date>().is_ok()
+}
+
+/// A date among text is spelt out, where readxl gives its serial number.
+fn date_text(cell: &Cell) -> Option<String> {
+    let moment = jiff::Timestamp::from_second(seconds(cell)? as i64).ok()?;
+    Some(moment.strftime("%F %T").to_string().trim_end_matches(" 00:00:00").to_string())
 }
 
 impl Sheet {
@@ -116,6 +139,7 @@ impl Sheet {
                 if self.trim { text.trim_matches([' ', '\t']) } else { text }.into()
             }
             Cell::Bool(flag) => if *flag { "TRUE" } else { "FALSE" }.into(),
+            Cell::DateTime(_) => date_text(cell).unwrap_or_default().into(),
             _ => number(cell).map(real_to_text).unwrap_or_default().into(),
         }
     }
@@ -183,7 +207,13 @@ impl Sheet {
             };
             cells().zip(rows).map(|cell| converted(cell).unwrap_or(NA_REAL)).collect::<Vec<f64>>()
         };
-        Ok(match declared.or_else(|| cells().flatten().map(kind).max()).unwrap_or(Kind::Logical) {
+        let guess = || {
+            let widest = cells().flatten().map(kind).max().unwrap_or(Kind::Logical);
+            // No one type holds both dates and numbers.
+            let has_dates = || cells().flatten().any(|cell| kind(cell) == Kind::Date);
+            if widest == Kind::Numeric && has_dates() { Kind::Text } else { widest }
+        };
+        Ok(match declared.unwrap_or_else(guess) {
             Kind::Logical => {
                 let flags = numbers(|cell| match cell {
                     Cell::String(text) => text.to_lowercase().parse::<bool>().ok().map(f64::from),

@@ -29,9 +29,10 @@ fn read_excel(r: &Interp, args: &mut Args) -> Result {
     };
     let choice = sheet_in_range.or(args.optional("sheet")?.cloned()).unwrap_or(1.into());
     let (missing, trim) = (args.texts("na")?.into_owned(), args.flag("trim_ws")?);
-    let sheet = read_bytes(r, args.value("path")?, |bytes| {
+    let (sheet, sheet_names) = read_bytes(r, args.value("path")?, |bytes| {
         let mut workbook = Workbook::new(bytes)?;
-        workbook.sheet(&sheet_name(workbook.sheet_names(), &choice)?, missing, trim)
+        let names = workbook.sheet_names();
+        Ok((workbook.sheet(sheet_name(&names, &choice)?, missing, trim)?, names))
     })?;
 
     let has_header = args.value("col_names")?.is_true();
@@ -43,6 +44,9 @@ fn read_excel(r: &Interp, args: &mut Args) -> Result {
             (rows, columns)
         }
     };
+    if columns.len() <= 1 && sheet_names.len() > 1 && !args.has("sheet") && range.is_none() {
+        r.note(format!("the first sheet looks like a cover; 'sheet' chooses among {}.", sheet_names.join(", ")));
+    }
     check_length::<Text>(rows.len() as f64 * columns.len() as f64)?;
     let (header, body) = rows.split_at(usize::from(has_header).min(rows.len()));
     let types = column_types(args, columns.len())?;
@@ -59,7 +63,9 @@ fn read_excel(r: &Interp, args: &mut Args) -> Result {
     let mut table = Record::new();
     for (name, (column, kind)) in repaired(args, kept.iter().enumerate().map(name).collect())?.into_iter().zip(&kept) {
         let values = sheet.column(body, *column, kind_named(kind)?)?;
-        if let Some(cause) = why_text(values.strings(), b'.').filter(|_| kind == "guess") {
+        if let Some(cause) =
+            why_text(values.strings(), b'.').or_else(|| typed_date(&values)).filter(|_| kind == "guess")
+        {
             r.note(format!("column '{name}' is text because {cause}."));
         }
         table.push(name, values);
@@ -67,12 +73,21 @@ fn read_excel(r: &Interp, args: &mut Args) -> Result {
     Ok(table.data_frame())
 }
 
-fn sheet_name(names: Vec<String>, choice: &Value) -> Result<String> {
+/// Dates that were typed as text: only the user knows the order of day and month.
+fn typed_date(column: &Value) -> Option<String> {
+    let first = column.strings().iter().find_map(Text::get)?;
+    let parts: Vec<&str> = first.split(['/', '.', '-', ' ']).collect();
+    let is_digits = |part: &str| (1..=4).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit());
+    matches!(parts[..], [start, _, end] if is_digits(start) && is_digits(end))
+        .then(|| format!("its dates, such as {first:?}, are not date cells: as.Date(x, format) converts them"))
+}
+
+fn sheet_name<'a>(names: &'a [String], choice: &Value) -> Result<&'a String> {
     let found = match choice.as_str() {
         Some(wanted) => names.iter().find(|name| *name == wanted),
         None => choice.as_real().and_then(|number| names.get((number as usize).checked_sub(1)?)),
     };
-    found.cloned().ok_or_else(|| {
+    found.ok_or_else(|| {
         let near = choice.as_str().and_then(|wanted| did_you_mean(wanted, names.iter().map(String::as_str)));
         let hint = near.unwrap_or_else(|| format!("the sheets are: {}", names.join(", ")));
         Error::new(format!("Sheet {} not found", choice.deparsed())).with_hint(hint)

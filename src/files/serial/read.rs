@@ -22,7 +22,7 @@ pub fn read_value(bytes: &[u8], find_builtin: FindBuiltin) -> Result<(Value, usi
 
 /// The named objects in an `.RData` file.
 pub fn read_workspace(bytes: &[u8], find_builtin: FindBuiltin) -> Result<Vec<(Symbol, Value)>> {
-    let bytes = decompress(bytes.into())?;
+    let bytes = decompress(bytes)?;
     let [b'R', b'D', b'X' | b'B' | b'A', b'2' | b'3', rest @ ..] = &*bytes else {
         let hint = match *bytes {
             [b'X' | b'B' | b'A', b'\n', ..] => "this file holds one object: use readRDS()",

@@ -59,7 +59,7 @@ fn compression_loses_nothing() {
     let cases = [(Compression::Gzip, mixed.len()), (Compression::Gzip, 0), (Compression::Bzip2, 0)];
     for (compression, len) in cases.into_iter().chain([(Compression::Bzip2, 5000), (Compression::Xz, 5000)]) {
         let packed = compression.compress(&mixed[..len]).unwrap();
-        assert!(*decompress(packed).unwrap() == mixed[..len], "{compression:?} of {len} bytes");
+        assert!(*decompress(&packed).unwrap() == mixed[..len], "{compression:?} of {len} bytes");
     }
 }
 

@@ -28,8 +28,16 @@ pub struct Flaw {
 
 pub enum FlawKind {
     OpenQuote(u8),
-    TooManyFields { found: usize, expected: usize },
-    TooFewFields { found: usize, expected: usize },
+    /// A number such as `1.234`.
+    Ambiguous(String),
+    TooManyFields {
+        found: usize,
+        expected: usize,
+    },
+    TooFewFields {
+        found: usize,
+        expected: usize,
+    },
 }
 
 impl Flaw {
@@ -40,6 +48,10 @@ impl Flaw {
             FlawKind::OpenQuote(quote) => (
                 format!("line {line} opens a quote ({}) that is not closed", char::from(quote)),
                 "close it, or give quote = \"\" if quotes are plain text in this file".to_string(),
+            ),
+            FlawKind::Ambiguous(number) => (
+                format!("line {line} has {number}, whose point may be a decimal point or may mark thousands"),
+                "the file has semicolons between fields: give dec = \".\" or dec = \",\"".to_string(),
             ),
             FlawKind::TooManyFields { found, expected } => (
                 format!("line {line} has {found} fields, but the table has {expected} columns"),

@@ -2,7 +2,7 @@
 //! first rows plainly say otherwise.
 
 use super::convert::Spelling;
-use super::fields::{Dialect, Fields, next_line, skip_lines};
+use super::fields::{Dialect, Fields, Flaw, FlawKind, next_line, skip_lines};
 use super::sample::Sample;
 use crate::value::{Result, Text, bail};
 
@@ -47,8 +47,9 @@ struct Fit {
 
 impl Fit {
     fn beats(self, other: Fit) -> bool {
-        let is_neater = (self.regular, self.numeric) > (other.regular, other.numeric);
-        self.is_table && (!other.is_table || (is_neater && self.title_rows <= other.title_rows))
+        let more_numeric = self.regular == other.regular && self.numeric > other.numeric;
+        let is_neater = self.regular > other.regular || (more_numeric && self.title_rows <= other.title_rows);
+        self.is_table && (!other.is_table || is_neater)
     }
 }
 
@@ -71,7 +72,9 @@ impl Request {
         let rows = &sample.rows[title_rows..];
         let first = rows.first().map_or(0, |row| row.cells.len());
         let usual = rows.iter().skip(1).filter(|row| row.cells.len() == sample.width).count();
-        let (regular, numeric) = ((usual + 1) as f64 / rows.len().max(1) as f64, sample.numeric_share());
+        // A header that is one field short is usual, but less so than one that fits.
+        let header = [1.0, 0.9].get(sample.width.wrapping_sub(first)).unwrap_or(&0.5);
+        let (regular, numeric) = ((usual as f64 + header) / rows.len().max(1) as f64, sample.numeric_share());
         let is_table = if separator == self.dialect.separator {
             first >= 2 && sample.width >= 2 && first + 1 >= sample.width
         } else if separator.is_none() {
@@ -81,6 +84,24 @@ impl Request {
             first >= 2 && sample.width >= 2 && first.abs_diff(sample.width) <= 1 && regular > 0.5
         };
         Fit { title_rows, is_table, regular, numeric }
+    }
+
+    fn decimal_mark(&self, text: &str, sample: &Sample, first_row: usize, separator: Option<u8>) -> Result<u8> {
+        let first = |mark| sample.marked_numbers(first_row, mark).next();
+        let is_certain = |mark| sample.marked_numbers(first_row, mark).any(|(_, _, could_group)| !could_group);
+        Ok(match (separator, is_certain(b'.'), is_certain(b',')) {
+            (Some(b','), ..) | (_, true, false) => b'.',
+            (_, false, true) => b',',
+            // Semicolons are the custom where the comma is the decimal mark, and there a point marks thousands.
+            (Some(b';'), false, false) => match first(b'.') {
+                Some((row, number, _)) if separator != self.dialect.separator => {
+                    return Err(Flaw { at: row.start, kind: FlawKind::Ambiguous(number.into()) }.into_error(text));
+                }
+                None if first(b',').is_some() => b',',
+                _ => self.spelling.decimal,
+            },
+            _ => self.spelling.decimal,
+        })
     }
 
     fn best_separator(&self, text: &str, start: usize) -> Option<u8> {
@@ -121,10 +142,7 @@ impl Layout {
             departures.push(format!("{title_rows} line{plural} of title above the header, which yhat skipped"));
         }
         if !request.decimal_given {
-            let trusted = (dialect.separator == Some(b';')).then_some(b',');
-            let has_commas = dialect.separator == Some(b',');
-            spelling.decimal =
-                if has_commas { b'.' } else { sample.decimal_mark(title_rows, trusted).unwrap_or(spelling.decimal) };
+            spelling.decimal = request.decimal_mark(text, &sample, title_rows, dialect.separator)?;
             if spelling.decimal != request.spelling.decimal {
                 departures.push(if spelling.decimal == b',' { "decimal commas" } else { "decimal points" }.into());
             }

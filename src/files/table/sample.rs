@@ -31,7 +31,8 @@ impl Row<'_> {
 }
 
 fn is_number(cell: &str) -> bool {
-    real(cell, b'.').or_else(|| real(cell, b',')).is_some()
+    let is_grouped = || cell.contains(',') && real(&cell.replace(['.', '\u{a0}', '\u{202f}'], ""), b',').is_some();
+    real(cell, b'.').is_some() || is_grouped()
 }
 
 fn is_absent(cell: &str) -> bool {
@@ -121,23 +122,15 @@ impl<'a> Sample<'a> {
         0
     }
 
-    /// The decimal mark, if the columns of numbers show it. `1,234` and `1.234` show nothing unless `trusted`.
-    pub(super) fn decimal_mark(&self, first_row: usize, trusted: Option<u8>) -> Option<u8> {
-        let cells = || self.rows.iter().skip(first_row).flat_map(|row| self.numeric.iter().map(|&at| row.cell(at)));
-        let shows = |mark: u8, beyond_doubt: bool| {
-            cells().any(|cell| {
-                let Some((whole, fraction)) = cell.trim_start_matches('-').split_once(char::from(mark)) else {
-                    return false;
-                };
-                let could_group = fraction.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0');
-                real(cell, mark).is_some() && !(could_group && beyond_doubt)
-            })
-        };
-        match (shows(b'.', true), shows(b',', true)) {
-            (true, false) => Some(b'.'),
-            (false, true) => Some(b','),
-            (false, false) => trusted.filter(|&mark| shows(mark, false) && !shows(b'.' + b',' - mark, false)),
-            (true, true) => None,
-        }
+    /// The numbers from `first_row` on that are written with this mark, each with its row, and whether the mark
+    /// could as well separate thousands, as in `1,234`.
+    pub(super) fn marked_numbers(&self, first_row: usize, mark: u8) -> impl Iterator<Item = (&Row<'a>, &str, bool)> {
+        let cells =
+            self.rows.iter().skip(first_row).flat_map(|row| self.numeric.iter().map(move |&at| (row, row.cell(at))));
+        cells.filter_map(move |(row, cell)| {
+            let (whole, fraction) = cell.trim_start_matches('-').split_once(char::from(mark))?;
+            let could_group = fraction.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0');
+            real(cell, mark).map(|_| (row, cell, could_group))
+        })
     }
 }

@@ -28,7 +28,7 @@ declare!(
         .lacks("compression")
         .help("A connection to a compressed file.", "con <- gzfile(tempfile(), \"w\"); cat(1, file = con); close(con)"),
     builtin("gzcon", "con, level = 6, allowNonCompressed = TRUE, text = FALSE", decompressing)
-        .help("The connection itself, since reading undoes any compression.", "close(gzcon(file(tempfile())))"),
+        .help("Makes a connection undo the compression of what it reads.", "close(gzcon(file(tempfile())))"),
     builtin("unz", "description, filename, open = \"\", encoding = \"\"", |r, args| {
         let (archive, member) = (args.text("description")?, args.text("filename")?);
         let target = Target::ZipMember(expand_home(archive), member.to_string());
@@ -61,9 +61,11 @@ fn start(r: &Interp, args: &Args, mut connection: Connection) -> Result {
 }
 
 fn decompressing(r: &Interp, args: &mut Args) -> Result {
-    if own_connection(r, args)?.borrow().is_writing() {
+    let connection = own_connection(r, args)?;
+    if connection.borrow().is_writing() {
         bail!("gzcon() cannot write in yhat: use gzfile()");
     }
+    connection.borrow_mut().unpacks = true;
     args.take("con")
 }
 
@@ -86,9 +88,9 @@ declare!(
         "A connection that reads strings as lines, or writes lines to a variable.",
         "read.table(textConnection(c(\"1 a\", \"2 b\")))"
     ),
-    builtin("textConnectionValue", "con", |r, args| own_connection(r, args)?.borrow().collected_lines(true)).help(
+    builtin("textConnectionValue", "con", |r, args| own_connection(r, args)?.borrow().collected_lines(false)).help(
         "The lines written to a text connection.",
-        "con <- textConnection(NULL, \"w\"); cat(1, file = con); textConnectionValue(con)"
+        "con <- textConnection(NULL, \"w\"); writeLines(\"a\", con); textConnectionValue(con)"
     ),
     builtin("rawConnection", "object, open = \"r\"", raw_connection)
         .help("A connection that reads or collects bytes.", "readLines(rawConnection(as.raw(c(97, 10))))"),

@@ -157,7 +157,7 @@ pub fn read_text(r: &Interp, file: &Value) -> Result<String> {
     Stream::of(r, file)?.readable(r, |_| true).borrow_mut().read_text(|text| Ok((text.to_string(), text.len())))
 }
 
-/// Hands all the bytes of a path, an address or a connection to `read`, with any compression undone.
+/// Hands all the bytes of a path, an address or a connection to `read`.
 pub fn read_bytes<T>(r: &Interp, file: &Value, read: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
     Stream::of(r, file)?.binary()?.borrow_mut().read_bytes(|bytes| Ok((read(bytes)?, bytes.len())))
 }

@@ -113,5 +113,7 @@ declare!(
     .help("The object that serialize turned into bytes.", "unserialize(serialize(1:3, NULL))"),
 );
 fn restore(r: &Interp, file: &Value) -> Result {
-    Stream::of(r, file)?.binary()?.borrow_mut().read_bytes(|bytes| read_value(bytes, &|name| r.builtin(name)))
+    let connection = Stream::of(r, file)?.binary()?;
+    connection.borrow_mut().unpacks = true;
+    connection.borrow_mut().read_bytes(|bytes| read_value(bytes, &|name| r.builtin(name)))
 }

@@ -1,0 +1,26 @@
+# The expected values are the cells of trial.xlsx; a day is 86,400 seconds, and 2024-01-05 is day 19,727 of Unix time.
+library(readxl)
+path <- "spreadsheets/trial.xlsx"
+holds <- function(name, test) cat(name, isTRUE(test), "\n")
+plain <- read_excel(path)
+holds("sheets", identical(excel_sheets(path), c("Plain", "Titled", "Names", "Empty")))
+holds("names", identical(names(plain), c("dose", "weight gain", "site", "day", "done")))
+holds("numbers", identical(plain$`weight gain`, c(2.5, NA, -99, 8)))
+holds("text", identical(plain$site, c("north", "caf\u00e9", NA, "east")))
+holds("dates", inherits(plain$day, "POSIXct") && identical(as.numeric(plain$day), 86400 * c(19727, 19764.5, NA, 19782)))
+holds("flags", identical(plain$done, c(TRUE, FALSE, NA, TRUE)))
+holds("title and empty rows", identical(read_xlsx(path, sheet = "Titled"), plain))
+holds("na", identical(read_excel(path, na = "-99")[[2]], c(2.5, NA, NA, 8)))
+holds("range", identical(read_excel(path, range = "Titled!B4:C4", col_names = c("a", "b")), data.frame(a = 1, b = 2.5)))
+holds("types", identical(read_excel(path, col_types = c("text", rep("skip", 4)), n_max = 2), data.frame(dose = c("1", "2"))))
+holds("repaired names", identical(names(read_excel(path, 3)), c("x...1", "...2", "x...3")))
+holds("mixed column", identical(read_excel(path, 3)[[3]], c("?", "5")))
+holds("empty sheet", identical(dim(read_excel(path, "Empty")), c(0L, 0L)))
+holds("absent sheet", inherits(try(read_excel(path, 9), silent = TRUE), "try-error"))
+holds("not a text table", inherits(try(read.csv(path), silent = TRUE), "try-error"))
+
+# A spreadsheet is a zip archive too.
+folder <- tempfile()
+unzip(path, files = "xl/styles.xml", exdir = folder)
+holds("unzip", identical(list.files(folder, recursive = TRUE), "xl/styles.xml"))
+holds("unz", startsWith(readLines(unz(path, "xl/styles.xml"), warn = FALSE), "<styleSheet"))
