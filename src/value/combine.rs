@@ -155,6 +155,9 @@ pub fn unlist(list: &Value, recursive: bool, use_names: bool) -> Result {
         return Ok(list.clone());
     }
     let joined = combine(list.items(), list.names(), recursive, use_names)?;
+    if joined.is_list() {
+        return joined.coerce(list.type_of());
+    }
     let mut factors = Vec::new();
     if joined.type_of() != Type::Integer || !collect_factors(list, recursive, &mut factors) {
         return Ok(joined);

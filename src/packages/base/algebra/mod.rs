@@ -6,3 +6,5 @@ mod products;
 mod qr;
 mod solve;
 mod spectral;
+
+pub use qr::qr_of;

@@ -28,6 +28,7 @@ fn matrix_norm(r: &Interp, args: &mut Args) -> Result {
         "I" => one_norm((&transpose(a.view())).into()),
         "F" | "E" => norm(&a.values),
         "M" => one_norm(MatrixView::new(&a.values, 1, a.values.len())),
+        "2" if a.values.is_empty() => 0.0,
         "2" if a.values.iter().any(|x| x.is_nan()) => NA_REAL,
         "2" => svd(finite(&x)?.view(), Vectors::None)?.values[0],
         _ => bail!("argument type[1]='{kind}' must be one of 'M','1','O','I','F' or 'E'"),
@@ -72,13 +73,18 @@ fn rcond(r: &Interp, args: &mut Args) -> Result {
 }
 
 declare!(
-    builtin("kappa", "z, exact = FALSE, norm = NULL, method = c(\"qr\", \"direct\"), ...", kappa)
-        .also("kappa.lm kappa.qr")
-        .generic()
-        .help(
-            "The condition number of a matrix or fit: an estimate, unless exact = TRUE.",
-            "kappa(cbind(1, 1:5), exact = TRUE)"
-        )
+    builtin(
+        "kappa",
+        "z, exact = FALSE, norm = NULL, method = c(\"qr\", \"direct\"), inv_z, triangular = FALSE, uplo = \"U\", ...",
+        kappa
+    )
+    .lacks("inv_z triangular uplo")
+    .also("kappa.lm kappa.qr")
+    .generic()
+    .help(
+        "The condition number of a matrix or fit: an estimate, unless exact = TRUE.",
+        "kappa(cbind(1, 1:5), exact = TRUE)"
+    )
 );
 fn kappa(r: &Interp, args: &mut Args) -> Result {
     let z = args.take("z")?;

@@ -6,7 +6,7 @@ use crate::numeric::least_squares::Qr;
 use crate::packages::base::vectors::objects::{as_matrix, frame_as_matrix, one_based};
 
 /// The decomposition that an object of class `qr` holds, borrowed from it.
-pub(super) fn qr_of(object: &Value) -> Result<Qr<'_>> {
+pub fn qr_of(object: &Value) -> Result<Qr<'_>> {
     if !object.inherits("qr") || !object.is_list() {
         bail!("argument is not a QR decomposition");
     }

@@ -51,7 +51,7 @@ impl Cut {
         let dimnames: Vec<Value> = std::iter::once(labels.into()).chain(along_margins).collect();
         let titles =
             margins.attr("dimnames").and_then(Value::names).map(|titles| [&[self.title(labels)], titles].concat());
-        let labelled = dimnames.iter().any(|names| !names.is_null());
+        let labelled = titles.is_some() || dimnames.iter().any(|names| !names.is_null());
         joined.with_dim(&dim).with_attr("dimnames", labelled.then(|| Value::from(dimnames).with_names(titles)))
     }
 

@@ -40,9 +40,8 @@ fn map_together(r: &Interp, function: &Value, varying: &[Arg], constant: &[Arg],
     }
     let mut results = Value::from(results);
     if let Some(names) = varying.first().filter(|_| use_names).and_then(|first| result_names(&first.value, &columns[0]))
-        && names.len() <= len
     {
-        results.set_names(&names)?;
+        results.set_attr("names", names.view().gather(&Positions::Span(0..len)));
     }
     Ok(results)
 }

@@ -119,6 +119,12 @@ fn names_along(parts: &[&Arg], length: usize, direction: Direction) -> Option<Va
         .cloned()
 }
 
+fn shortened(code: &Value) -> String {
+    const LONGEST: usize = 10;
+    let text = code.deparsed();
+    text.char_indices().nth(LONGEST).map_or_else(|| text.clone(), |(end, _)| format!("{}...", &text[..end]))
+}
+
 /// A matrix's own names, and for a vector its tag or the code that the caller wrote.
 fn names_across(parts: &[&Arg], direction: Direction, deparse_level: f64) -> Option<Value> {
     let own = |part: &Arg| -> Option<Value> {
@@ -126,7 +132,7 @@ fn names_across(parts: &[&Arg], direction: Direction, deparse_level: f64) -> Opt
             _ if part.value.is_matrix() => part.value.dimnames_at(direction.orient((0, 1)).1).cloned(),
             (Some(tag), _) => Some(tag.as_str().into()),
             (None, Value::Symbol(name)) if deparse_level >= 1.0 => Some(name.as_str().into()),
-            (None, code) => (deparse_level >= 2.0).then(|| code.deparsed().into()),
+            (None, code) => (deparse_level >= 2.0).then(|| shortened(code).into()),
         }
     };
     parts.iter().find_map(|part| own(part))?;

@@ -42,7 +42,8 @@ fn summarise(r: &Interp, args: &mut Args, margin: Margin, average: bool) -> Resu
     };
     let results: Value = match x.view() {
         View::Complex(cells) => {
-            let (real, imaginary): (Vec<f64>, Vec<f64>) = cells.iter().map(|z| (z.re, z.im)).unzip();
+            let (real, imaginary): (Vec<f64>, Vec<f64>) =
+                cells.iter().map(|z| if z.is_nan() { (z.re + z.im, z.re + z.im) } else { (z.re, z.im) }).unzip();
             of_parts(&real).into_iter().zip(of_parts(&imaginary)).map(|(re, im)| Complex::new(re, im)).collect()
         }
         _ if x.type_of().is_number() => of_parts(&x.reals()?).into(),
