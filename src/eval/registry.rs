@@ -124,6 +124,17 @@ impl Interp {
         &self.registry.entries[builtin.id]
     }
 
+    /// Whether the entry is named `generic.class` after a generic builtin or a group of them.
+    pub fn is_method(&self, entry: &Entry) -> bool {
+        let name = entry.name.as_str();
+        name.match_indices('.').map(|(dot, _)| &name[..dot]).any(|stem| {
+            let is_generic = |id: &u32| self.registry.entries[*id as usize].declaration.is_generic;
+            let declared = Symbol::existing(stem).and_then(|stem| self.registry.by_name.get(&stem));
+            matches!(stem, "Ops" | "Math" | "Summary" | "cbind" | "rbind")
+                || declared.is_some_and(|ids| ids.iter().any(is_generic))
+        })
+    }
+
     pub fn packages(&self) -> &'static [Package] {
         self.registry.library.packages
     }

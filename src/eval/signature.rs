@@ -65,6 +65,13 @@ impl Signature {
         self.names().iter().position(|own| *own == name)
     }
 
+    /// Whether passing this argument for a parameter would stop the call.
+    pub fn refuses(&self, parameter: &str, argument: &Value) -> bool {
+        self.position(parameter)
+            .map(|at| &self.details[at])
+            .is_some_and(|own| own.is_lacking && !own.is_default(argument))
+    }
+
     /// The parameters with their defaults, as a closure has them.
     pub fn formals(&self) -> Result<Vec<Tagged>> {
         let formal =

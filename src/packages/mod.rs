@@ -10,3 +10,4 @@ pub mod stats;
 mod tools;
 
 pub use library::LIBRARY;
+pub mod utils;

@@ -20,6 +20,11 @@ pub struct Location {
 }
 
 impl Location {
+    /// The line where it starts, counting from one.
+    pub fn line(&self) -> usize {
+        self.source.text[..self.span.range().start].matches('\n').count() + 1
+    }
+
     pub fn text(&self) -> &str {
         &self.source.text[self.span.start as usize..self.span.end as usize]
     }

@@ -2,4 +2,5 @@
 
 pub mod descriptive;
 pub mod distributions;
+pub mod derivatives;
 pub mod formulas;

@@ -1,0 +1,3 @@
+//! Help from the declarations.
+
+pub mod help;
