@@ -10,4 +10,5 @@ pub mod stats;
 mod tools;
 
 pub use library::LIBRARY;
+pub mod knitr;
 pub mod utils;

@@ -1,6 +1,6 @@
 //! The stats package.
 
+pub mod derivatives;
 pub mod descriptive;
 pub mod distributions;
-pub mod derivatives;
 pub mod formulas;

@@ -35,7 +35,7 @@ fn methods_of<'a>(r: &'a Interp, generic: &Entry) -> Vec<&'a Entry> {
 fn page(r: &Interp, entry: &Entry) -> String {
     let declaration = entry.declaration;
     let full = FULL_PAGES.iter().find(|(name, _)| entry.name == *name).and_then(|(_, text)| text.split_once("\n\n"));
-    let indented = |text: &str, hanging| wrap(text, r.width(), 2, 2 + hanging).join("\n");
+    let indented = |text: &str, hanging: usize| wrap(text, r.width(), 2, 2 + hanging).join("\n");
     let mut page = format!("{} (package {})\n\n", entry.name, entry.package.name);
     if !declaration.summary.is_empty() {
         _ = writeln!(page, "{}\n", indented(declaration.summary, 0));

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::call_stack::parent_frame;
 use crate::eval::prelude::*;
+use crate::packages::base::io::read_text;
 use crate::value::{Source, note_survivor};
 
 /// Where `eval(expr, data)` works: an environment, a list's components in front of `enclosing`, or a frame by number.
@@ -84,10 +85,6 @@ pub fn parse_code(text: String, name: Option<&str>) -> Result<Vec<Value>> {
     }
 }
 
-fn read_code(r: &Interp, file: &Value) -> Result<String> {
-    Ok(r.call("readLines", args![file, "warn" => false])?.strings().iter().map(|line| format!("{line}\n")).collect())
-}
-
 declare!(
     builtin("parse", "file = \"\", n = NULL, text = NULL, prompt = \"?\", keep.source = FALSE, srcfile = NULL, encoding = \"unknown\"", parse)
         .help("Text as code.", "eval(parse(text = '1 + 2'))"),
@@ -101,7 +98,7 @@ declare!(
 fn parse(r: &Interp, args: &mut Args) -> Result {
     let text = match args.optional("text")? {
         Some(lines) => lines.texts()?.iter().map(Text::as_str).collect::<Vec<_>>().join("\n"),
-        None => read_code(r, args.value("file")?)?,
+        None => read_text(r, args.value("file")?)?,
     };
     let mut commands = parse_code(text, None)?;
     commands.truncate(
@@ -125,7 +122,7 @@ fn source(r: &Interp, args: &mut Args) -> Result {
     let commands = match args.given("exprs") {
         Some(exprs) => exprs.coerce(Type::Expression)?.items().to_vec(),
         None => parse_code(
-            read_code(r, args.value("file")?)?,
+            read_text(r, args.value("file")?)?,
             Some(args.value("file")?.as_str().unwrap_or("<connection>")),
         )?,
     };

@@ -86,7 +86,7 @@ pub fn derivative(expr: &Value, variable: Symbol) -> Result {
         ("*", &[a, b]) => sum(product(d(a)?, b.clone()), product(a.clone(), d(b)?)),
         ("/", &[a, b]) => difference(ratio(d(a)?, b.clone()), ratio(product(a.clone(), d(b)?), square(b))),
         ("^", &[a, b]) => match b.as_real() {
-            Some(exponent) => product(b.clone(), product(power(a, (exponent - 1.0).into()), d(a)?)),
+            Some(exponent) => product(b.clone(), product(d(a)?, power(a, (exponent - 1.0).into()))),
             None => sum(
                 product(power(a, difference(b.clone(), 1.0.into())), product(b.clone(), d(a)?)),
                 product(power(a, b.clone()), product(apply("log", a), d(b)?)),
@@ -124,7 +124,7 @@ fn chain_rule(function: &str, expr: &Value, x: &Value, inner: Value) -> Option<V
         "acos" => minus(arc_slope(inner)),
         "atan" => ratio(inner, sum(1.0.into(), square(x))),
         "pnorm" => product(of("dnorm"), inner),
-        "dnorm" => minus(product(product(x.clone(), of("dnorm")), inner)),
+        "dnorm" => minus(product(x.clone(), product(of("dnorm"), inner))),
         "lgamma" => product(inner, of("digamma")),
         "gamma" => product(inner, product(expr.clone(), of("digamma"))),
         "digamma" => product(inner, of("trigamma")),
