@@ -156,3 +156,39 @@ impl Reduced {
 fn column(values: &[f64]) -> View<'_> {
     View::new(values, values.len(), 1)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::numeric::least_squares::Qr;
+    use crate::numeric::random::Stream;
+
+    #[test]
+    fn ridge_is_least_squares_with_a_row_added_for_each_penalty() {
+        let mut stream = Stream::seeded(1);
+        for trial in 0..24 {
+            let ((rows, columns), intercept) = ([(20, 5), (6, 9), (600, 4)][trial % 3], trial % 2 == 0);
+            let mut x = Matrix::from_fn(rows, columns, |_, column| {
+                (1.0 + stream.normal()) * 100f64.powi(column as i32 % 3 - 1)
+            });
+            x.column_mut(0).fill(1.0);
+            if trial % 4 == 0 {
+                x.set_column(2, &(x.column(1) * 2.0));
+            }
+            let (y, first) = (stream.normals(rows), usize::from(intercept));
+            let lambdas = if trial % 5 < 3 { vec![3.0] } else { vec![0.01, 50.0] };
+            let ridge = fit(&View::of(&x), &y, intercept, &lambdas).unwrap();
+            for (lambda, scaled) in lambdas.iter().zip(ridge.coefficients.chunks(columns - first)) {
+                let mut augmented = x.clone().resize_vertically(rows + columns, 0.0);
+                (first..columns).for_each(|column| {
+                    augmented[(rows + column, column)] = lambda.sqrt() * ridge.scales[column - first]
+                });
+                let expected = Qr::new(augmented.as_slice().to_vec(), rows + columns, columns, 1e-12);
+                let expected = expected.coefficients(&[y.clone(), vec![0.0; columns]].concat(), f64::NAN);
+                for ((found, scale), expected) in scaled.iter().zip(&ridge.scales).zip(&expected[first..]) {
+                    assert!((found - expected * scale).abs() < 1e-9, "trial {trial}");
+                }
+            }
+        }
+    }
+}

@@ -3,8 +3,13 @@
 mod absent;
 pub mod base;
 pub mod datasets;
+mod lars;
 mod library;
+pub mod mass;
 pub mod modelling;
+mod neuralnet;
+mod nnet;
+mod quantreg;
 mod readxl;
 pub mod stats;
 mod tools;

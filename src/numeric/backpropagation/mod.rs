@@ -5,6 +5,8 @@
 //! layer and unit by unit, each unit's bias first.
 
 mod rules;
+#[cfg(test)]
+mod tests;
 
 pub use rules::{Limits, Rule};
 

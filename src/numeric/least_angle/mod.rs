@@ -7,6 +7,8 @@
 mod active_set;
 mod factor;
 mod predictors;
+#[cfg(test)]
+mod tests;
 
 use active_set::ActiveSet;
 pub use predictors::Predictors;

@@ -66,8 +66,8 @@ impl Predictors {
             (self.is_constant[column], self.norms[column]) = (norm <= least_norm, norm.max(least_norm).max(1e-150));
             self.response_products[column] /= self.norms[column];
         }
-        let (is_gram, (Storage::Gram(matrix) | Storage::Columns(matrix))) =
-            (matches!(self.storage, Storage::Gram(_)), &mut self.storage);
+        let is_gram = matches!(self.storage, Storage::Gram(_));
+        let (Storage::Gram(matrix) | Storage::Columns(matrix)) = &mut self.storage;
         let rows = matrix.nrows();
         for (column, norm) in matrix.as_mut_slice().chunks_exact_mut(rows).zip(&self.norms) {
             if is_gram {
@@ -104,10 +104,10 @@ impl Predictors {
         }
     }
 
-    pub fn into_gram(self) -> Matrix {
-        match self.storage {
-            Storage::Gram(gram) => gram,
-            Storage::Columns(x) => gram(&x),
+    pub fn gram(&self) -> Matrix {
+        match &self.storage {
+            Storage::Gram(gram) => gram.clone(),
+            Storage::Columns(x) => gram(x),
         }
     }
 }

@@ -8,6 +8,8 @@ mod batch;
 mod hessian;
 mod output;
 mod sigmoid;
+#[cfg(test)]
+mod tests;
 
 use batch::Batch;
 pub use output::Output;

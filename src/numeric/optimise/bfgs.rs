@@ -187,3 +187,36 @@ impl Metric {
         );
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Rosenbrock;
+
+    impl Objective for Rosenbrock {
+        type Error = Failure;
+
+        fn value(&mut self, point: &[f64]) -> Result<f64, Failure> {
+            Ok(100.0 * (point[1] - point[0].powi(2)).powi(2) + (1.0 - point[0]).powi(2))
+        }
+
+        fn gradient(&mut self, point: &[f64], gradient: &mut [f64]) -> Result<(), Failure> {
+            let valley = point[1] - point[0].powi(2);
+            gradient.copy_from_slice(&[-400.0 * point[0] * valley - 2.0 * (1.0 - point[0]), 200.0 * valley]);
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn the_banana_takes_as_many_evaluations_as_in_r() {
+        let settings = Settings {
+            max_iterations: 100,
+            absolute_tolerance: f64::NEG_INFINITY,
+            relative_tolerance: f64::EPSILON.sqrt(),
+        };
+        let outcome = minimise(&mut Rosenbrock, &mut [-1.2, 1.0], settings).unwrap();
+        assert_eq!((outcome.value_count, outcome.gradient_count, outcome.converged), (110, 43, true));
+        assert!((outcome.value / 9.59495564377e-18 - 1.0).abs() < 1e-5);
+    }
+}

@@ -4,17 +4,23 @@
 //! dual is to maximise `y'a` over `a` in `[0, 1]^n` with `X'a = (1 - tau) X'1`. All values must be finite, and the
 //! columns of `X` independent.
 
+mod constrained;
 mod crossover;
 mod interior_point;
 mod parametric;
 mod preprocess;
 mod ratio_test;
 mod simplex;
+mod sparsity;
+#[cfg(test)]
+mod tests;
 
+pub use constrained::constrained;
 pub use interior_point::frisch_newton;
 pub use parametric::{Breakpoint, Crossing, process, rank_interval};
 pub use preprocess::{preprocessed, subsample_size};
 pub use simplex::Tableau;
+pub use sparsity::{bandwidth, difference_densities, kernel_densities, sparsity};
 
 use super::Failure;
 use super::linalg::{View, add_product};

@@ -3,17 +3,21 @@
 mod anova_table;
 mod checks;
 mod coefficients;
+mod forwarding;
 mod missing;
 mod model;
 mod new_data;
+mod plain_matrix;
 mod report;
 mod request;
 
 pub use anova_table::{AnovaTable, print_anova};
 pub use checks::{check_finite, hint_if_ill_conditioned};
 pub use coefficients::{CoefficientTable, coefficient_table, interval_table, print_legend};
+pub use forwarding::with_defaults;
 pub use missing::{describe_missing, pad, pad_rows};
 pub use model::{Model, frame_of_fit, levels_by_name};
 pub use new_data::{check_classes, new_data};
+pub use plain_matrix::{labelled, matching_columns, numeric_matrix, training_matrix};
 pub use report::*;
 pub use request::Request;

@@ -92,6 +92,16 @@ impl Model {
         response.reals()
     }
 
+    /// What is left for the predictors to explain, for fitters that take one response.
+    pub fn response_less_offset(&self) -> Result<Cow<'_, [f64]>> {
+        let response = self.numeric_response()?;
+        if response.len() != self.x.rows {
+            bail!("the response '{}' must be one column", self.frame.names[0]);
+        }
+        let less = |offset: &Vec<f64>| response.iter().zip(offset).map(|(y, offset)| y - offset).collect();
+        Ok(self.offset.as_ref().map(less).unwrap_or(response))
+    }
+
     /// For fitters that have no answer for `y ~ 0`.
     pub fn require_columns(&self) -> Result<()> {
         if self.x.columns() == 0 {

@@ -1,0 +1,3 @@
+//! The MASS package.
+
+mod ridge;
