@@ -4,6 +4,8 @@ mod absent;
 pub mod base;
 pub mod datasets;
 mod lars;
+pub mod graphics;
+pub mod grdevices;
 mod library;
 pub mod mass;
 pub mod modelling;

@@ -1,0 +1,15 @@
+//! R's grDevices: devices, colours, and the calculations that plots share.
+
+mod colours;
+mod coordinates;
+mod device;
+mod devices;
+mod open;
+mod palettes;
+mod summaries;
+
+pub use colours::colours;
+pub use coordinates::{Coordinates, finite_range};
+pub use device::Device;
+pub use devices::{DefaultDevice, Figure, new_figure, set_default_device, take_figures, with_canvas, with_device};
+pub use summaries::{BoxSummary, class_count};
