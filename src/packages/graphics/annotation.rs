@@ -38,10 +38,15 @@ fn write_title(canvas: &mut Canvas, name: &str, label: &Label, own: &Brushes, op
     let (share, role) = (style.justification, own.role(0, role));
     if side != Side::Top {
         let line = options.real("line", usual_line);
-        return canvas.margin_text(label, MarginPlace { side, line, share, outer, parallel: true, justification: [share, 0.0] }, role);
+        return canvas.margin_text(
+            label,
+            MarginPlace { side, line, share, outer, parallel: true, justification: [share, 0.0] },
+            role,
+        );
     }
     let regions = &canvas.regions;
-    let (region, margins) = if outer { (regions.inner, regions.outer_margins) } else { (regions.plot, regions.margins) };
+    let (region, margins) =
+        if outer { (regions.inner, regions.outer_margins) } else { (regions.plot, regions.margins) };
     let given = options.real("line", f64::NAN);
     let (height, across) = if given.is_nan() { (margins.inches(line)[2] / 2.0, 0.5) } else { (given * line, 0.0) };
     let (place, lettering) = (side.point(region, share, height), canvas.lettering(role));
@@ -55,9 +60,13 @@ declare!(
     })
     .invisible()
     .help("Adds titles to a plot.", "plot(cars); title(\"Stopping distance\")"),
-    builtin("mtext", "text, side = 3, line = 0, outer = FALSE, at = NA, adj = NA, padj = NA, cex = NA, col = NA, font = NA, ...", mtext)
-        .invisible()
-        .help("Writes in the margins.", "plot(cars); mtext(\"1920s\", side = 4)"),
+    builtin(
+        "mtext",
+        "text, side = 3, line = 0, outer = FALSE, at = NA, adj = NA, padj = NA, cex = NA, col = NA, font = NA, ...",
+        mtext
+    )
+    .invisible()
+    .help("Writes in the margins.", "plot(cars); mtext(\"1920s\", side = 4)"),
 );
 fn mtext(r: &Interp, args: &mut Args) -> Result {
     let (words, mut options) = (labels(r, args.value("text")?)?, Options::checked(args).without("adj"));
@@ -68,12 +77,16 @@ fn mtext(r: &Interp, args: &mut Args) -> Result {
         options = options.without("col");
     }
     let sides = args.reals("side")?.iter().map(|&number| side(number)).collect::<Result<Vec<_>>>()?;
-    let settings = ["line", "outer", "at", "adj", "padj"].iter().map(|name| args.value(name)?.reals()).collect::<Result<Vec<_>>>()?;
+    let settings = ["line", "outer", "at", "adj", "padj"]
+        .iter()
+        .map(|name| args.value(name)?.reals())
+        .collect::<Result<Vec<_>>>()?;
     let count = settings.iter().map(|numbers| numbers.len()).fold(words.len().max(sides.len()), usize::max);
     draw(r, &options, |canvas, brushes| {
         for (at, word) in words.iter().cycle().take(count).enumerate() {
             let (Some(word), Some(side)) = (word, cycled(&sides, at)) else { continue };
-            let [line, outer, place, along, across] = [0, 1, 2, 3, 4].map(|setting| cycled(&settings[setting], at).unwrap_or(f64::NAN));
+            let [line, outer, place, along, across] =
+                [0, 1, 2, 3, 4].map(|setting| cycled(&settings[setting], at).unwrap_or(f64::NAN));
             let (outer, parallel) = (outer > 0.0, side.is_parallel(canvas.style.label_direction));
             let share = match place.is_finite() {
                 true if outer => place,
@@ -84,7 +97,11 @@ fn mtext(r: &Interp, args: &mut Args) -> Result {
             // Here `cex` is absolute: it does not shrink with the figures of a page.
             let role = brushes.role(at, canvas.style.text());
             let role = Role { size: role.size / canvas.style.magnification, ..role };
-            canvas.margin_text(word, MarginPlace { side, line, share, outer, parallel, justification: [along, across] }, role);
+            canvas.margin_text(
+                word,
+                MarginPlace { side, line, share, outer, parallel, justification: [along, across] },
+                role,
+            );
         }
         Value::Null
     })

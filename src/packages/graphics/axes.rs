@@ -20,7 +20,8 @@ pub fn tick_labels(ticks: &[f64]) -> Vec<String> {
 
 /// The scale along a side, with the ticks of `xaxp` or `yaxp` if given, and the intervals wanted on it.
 fn scale(r: &Interp, side: Side, options: &Options) -> Result<(Scale, usize)> {
-    let (mut scale, intervals) = measure(r, options, |canvas, _| (canvas.scales[side.direction()], canvas.style.intervals(side.direction())))?;
+    let (mut scale, intervals) =
+        measure(r, options, |canvas, _| (canvas.scales[side.direction()], canvas.style.intervals(side.direction())))?;
     scale.ticks = options.reals(["xaxp", "yaxp"][side.direction()])?.try_into().unwrap_or(scale.ticks);
     Ok((scale, intervals))
 }
@@ -45,19 +46,32 @@ pub fn axis(r: &Interp, side: Side, options: &Options) -> Result<Vec<f64>> {
         let (regions, pen, shown) = (&canvas.regions, brushes.border(0), options.flag("tick", true));
         let (across, margins) = (1 - side.direction(), regions.plot.shares_of(regions.inner).edges());
         let outwards = |share: f64| if matches!(side, Side::Bottom | Side::Left) { -share } else { share - 1.0 };
-        let lines = |share: f64| outwards(share) * [regions.plot.width(), regions.plot.height()][across] / regions.line();
-        let edge = (f64::from(side as usize >= 2) - margins[2 * across]) / (margins[2 * across + 1] - margins[2 * across]);
+        let lines =
+            |share: f64| outwards(share) * [regions.plot.width(), regions.plot.height()][across] / regions.line();
+        let edge =
+            (f64::from(side as usize >= 2) - margins[2 * across]) / (margins[2 * across + 1] - margins[2 * across]);
         let line = match options.real("pos", f64::NAN) {
-            position if position.is_finite() => lines(canvas.scales[across].share(position)) - canvas.style.axis_lines[2],
+            position if position.is_finite() => {
+                lines(canvas.scales[across].share(position)) - canvas.style.axis_lines[2]
+            }
             _ => options.real("line", 0.0) + if options.flag("outer", false) { lines(edge) } else { 0.0 },
         };
         let visible = |pen: Pen| if shown && pen.width > 0.0 { pen } else { Pen::NONE };
-        let tick_pen = Pen { width: options.real("lwd.ticks", pen.width), colour: tick_colour.unwrap_or(pen.colour), ..pen };
+        let tick_pen =
+            Pen { width: options.real("lwd.ticks", pen.width), colour: tick_colour.unwrap_or(pen.colour), ..pen };
         let [along, perpendicular, gap] = ["hadj", "padj", "gap.axis"].map(|name| options.real(name, f64::NAN));
         canvas.style.axis.font = options.real("font", f64::from(canvas.style.axis.font)) as i32;
         if canvas.style.axis_kind[side.direction()] != 'n' {
             let ticks = ticks.iter().copied().zip(words).collect();
-            canvas.axis(&Axis { side, ticks, line, pen: visible(pen), tick_pen: visible(tick_pen), justification: [along, perpendicular], gap });
+            canvas.axis(&Axis {
+                side,
+                ticks,
+                line,
+                pen: visible(pen),
+                tick_pen: visible(tick_pen),
+                justification: [along, perpendicular],
+                gap,
+            });
         }
     })?;
     ticks.sort_by(f64::total_cmp);
@@ -76,7 +90,15 @@ pub fn axis_for(r: &Interp, side: Side, source: &Value, options: &Options) -> Re
     let options = options.clone().or("at", ticks.iter().map(|tick| tick / unit).collect::<Value>());
     let dates = Value::from(options.reals("at")?).with_class(class).with_attr("tzone", source.attr("tzone"));
     let words = r.call("format", args![dates, "format" => options.text("format").unwrap_or(format)])?;
-    axis(r, side, &if options.get("labels").is_some_and(Value::is_true) { options.with("labels", words) } else { options.or("labels", words) })
+    axis(
+        r,
+        side,
+        &if options.get("labels").is_some_and(Value::is_true) {
+            options.with("labels", words)
+        } else {
+            options.or("labels", words)
+        },
+    )
 }
 
 /// Draws the box around the plot.
@@ -156,13 +178,16 @@ fn grid(r: &Interp, args: &mut Args) -> Result {
     let options = Options::all(args).or("col", "lightgray").or("lty", "dotted");
     let mut drawn = Record::new();
     for (direction, [count, line, name]) in [["nx", "v", "atx"], ["ny", "h", "aty"]].into_iter().enumerate() {
-        let (mut scale, intervals) = with_canvas(r, |canvas| (canvas.scales[direction], canvas.style.intervals(direction)))?;
+        let (mut scale, intervals) =
+            with_canvas(r, |canvas| (canvas.scales[direction], canvas.style.intervals(direction)))?;
         if scale.log && scale.ticks[2] > 0.0 && args.flag("equilogs")? {
             scale.ticks[2] = 1.0;
         }
         let places: Option<Vec<f64>> = match args.optional(count)?.map(|cells| cells.as_real().unwrap_or(f64::NAN)) {
             None => Some(scale.tick_values(options.real("nintLog", intervals as f64) as usize)),
-            Some(cells) if cells >= 1.0 => Some((1..check_length::<f64>(cells)?).map(|at| scale.value(at as f64 / cells)).collect()),
+            Some(cells) if cells >= 1.0 => {
+                Some((1..check_length::<f64>(cells)?).map(|at| scale.value(at as f64 / cells)).collect())
+            }
             Some(_) => None,
         };
         options.parameters_and("col lty lwd").with(line, places.clone()).call(r, "abline", [])?;

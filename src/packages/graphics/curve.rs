@@ -33,7 +33,8 @@ fn curve(r: &Interp, args: &mut Args) -> Result {
 }
 
 fn graph(r: &Interp, options: &Options, function: &dyn Fn(Value) -> Result) -> Result {
-    let (has_plot, scale, is_padded) = with_canvas(r, |canvas| (canvas.page.is_some(), canvas.scales[0], canvas.style.axis_fit[0] == 'r'))?;
+    let (has_plot, scale, is_padded) =
+        with_canvas(r, |canvas| (canvas.page.is_some(), canvas.scales[0], canvas.style.axis_fit[0] == 'r'))?;
     // With `add = NA` the plot is new but keeps the limits of the last.
     let keeps_limits = has_plot && options.get("add").is_some_and(|add| add.as_flag() != Some(false));
     let adds = has_plot && options.flag("add", false);
@@ -43,7 +44,8 @@ fn graph(r: &Interp, options: &Options, function: &dyn Fn(Value) -> Result) -> R
         _ if keeps_limits => [scale.value(spare), scale.value(1.0 - spare)],
         _ => [0.0, 1.0],
     };
-    let (from, to, count) = (options.real("from", from), options.real("to", to), check_length::<f64>(options.real("n", 101.0))?);
+    let (from, to, count) =
+        (options.real("from", from), options.real("to", to), check_length::<f64>(options.real("n", 101.0))?);
     let log = options.text("log").unwrap_or(if keeps_limits && scale.log { "x" } else { "" });
     let x: Value = match log.contains('x') {
         true if from <= 0.0 || to <= 0.0 => bail!("'from' and 'to' must be > 0 with log=\"x\""),

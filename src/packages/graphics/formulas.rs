@@ -17,23 +17,36 @@ impl Variables {
     pub fn of(r: &Interp, args: &Args, formula: &str) -> Result<Variables> {
         let data = Frame::checked_data(r, args.given("data").unwrap_or(&Value::Null))?;
         let in_data = |value: &Value| match value {
-            Value::Promise(promise) if !data.is_null() && let Some(env) = promise.env() => r.call("eval", args![promise.expr(), &data, env]),
+            Value::Promise(promise)
+                if !data.is_null()
+                    && let Some(env) = promise.env() =>
+            {
+                r.call("eval", args![promise.expr(), &data, env])
+            }
             _ => r.force(value),
         };
-        let frame_options = FrameOptions { data: data.clone(), na_action: Some(Value::Null), ..FrameOptions::default() };
+        let frame_options =
+            FrameOptions { data: data.clone(), na_action: Some(Value::Null), ..FrameOptions::default() };
         let frame = Frame::build(r, args.value(formula)?, &frame_options)?;
         let subset = args.arg("subset").map(|arg| in_data(&arg.value)).transpose()?.filter(|rows| !rows.is_null());
         let chosen = |value: Value| match &subset {
-            Some(rows) if value.is_matrix() && value.nrow() == frame.rows() => r.call("[", args![value, rows, Value::Missing, "drop" => false]),
+            Some(rows) if value.is_matrix() && value.nrow() == frame.rows() => {
+                r.call("[", args![value, rows, Value::Missing, "drop" => false])
+            }
             Some(rows) if value.is_atomic() && value.len() == frame.rows() => r.call("[", args![value, rows]),
             _ => Ok(value),
         };
         let mut options = Vec::new();
         for arg in args.dots() {
             let is_deferred = matches!(arg.label(), "panel.first" | "panel.last");
-            options.push(if is_deferred { arg.clone() } else { Arg { value: chosen(in_data(&arg.value)?)?, ..arg.clone() } });
+            options.push(if is_deferred {
+                arg.clone()
+            } else {
+                Arg { value: chosen(in_data(&arg.value)?)?, ..arg.clone() }
+            });
         }
-        let columns = frame.names.iter().zip(&frame.columns).map(|(name, column)| Ok((name.clone(), chosen(column.clone())?)));
+        let columns =
+            frame.names.iter().zip(&frame.columns).map(|(name, column)| Ok((name.clone(), chosen(column.clone())?)));
         let mut predictors = columns.collect::<Result<Vec<_>>>()?;
         let response = frame.response().map(|_| predictors.remove(0));
         Ok(Variables { response, predictors, options: options.into() })
@@ -60,11 +73,15 @@ impl Variables {
 
 declare!(
     builtin("plot.formula", "formula, data, ..., subset, ylab, ask", plot).lazy("subset ...").invisible(),
-    builtin("points.formula", "formula, data, ..., subset", add).also("lines.formula text.formula").lazy("subset ...").invisible(),
+    builtin("points.formula", "formula, data, ..., subset", add)
+        .also("lines.formula text.formula")
+        .lazy("subset ...")
+        .invisible(),
 );
 fn plot(r: &Interp, args: &mut Args) -> Result {
     let variables = Variables::of(r, args, "formula")?;
-    let options = args.given("ylab").into_iter().fold(variables.options.clone(), |options, ylab| options.with("ylab", ylab));
+    let options =
+        args.given("ylab").into_iter().fold(variables.options.clone(), |options, ylab| options.with("ylab", ylab));
     let Some((ylab, y)) = &variables.response else { return options.call(r, "plot", args![variables.table()]) };
     let options = options.or("ylab", ylab);
     if variables.predictors.is_empty() {

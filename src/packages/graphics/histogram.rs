@@ -46,12 +46,20 @@ fn hist(r: &Interp, args: &mut Args) -> Result {
     let histogram = Record::new()
         .with("breaks", &breaks)
         .with("counts", &counts[..])
-        .with("density", counts.iter().zip(&widths).map(|(&count, width)| f64::from(count) / (x.len() as f64 * width)).collect::<Value>())
+        .with(
+            "density",
+            counts
+                .iter()
+                .zip(&widths)
+                .map(|(&count, width)| f64::from(count) / (x.len() as f64 * width))
+                .collect::<Value>(),
+        )
         .with("mids", edges.windows(2).map(|pair| 0.5 * (pair[0] + pair[1])).collect::<Value>())
         .with("xname", args.label("x"))
         .with("equidist", widest - narrowest < 1e-7 * (edges[widths.len()] - edges[0]))
         .class("histogram");
-    let options = Options::checked(args).or("freq", args.given("probability").and_then(Value::as_flag).map(|scaled| !scaled));
+    let options =
+        Options::checked(args).or("freq", args.given("probability").and_then(Value::as_flag).map(|scaled| !scaled));
     if !args.flag("plot")? {
         return Ok(histogram);
     }
@@ -64,7 +72,9 @@ fn breaks(r: &Interp, args: &Args, x: &[f64]) -> Result {
     if wanted.is_function() {
         wanted = r.apply(&wanted, args![x])?;
     } else if let Some(rule) = wanted.as_str().map(str::to_lowercase) {
-        let Some(rule) = ["sturges", "freedman-diaconis", "fd", "scott"].into_iter().find(|known| known.starts_with(&rule)) else {
+        let Some(rule) =
+            ["sturges", "freedman-diaconis", "fd", "scott"].into_iter().find(|known| known.starts_with(&rule))
+        else {
             bail!("'arg' should be one of ‘sturges’, ‘freedman-diaconis’, ‘fd’, ‘scott’");
         };
         wanted = class_count(x, rule).into();
@@ -79,7 +89,12 @@ fn breaks(r: &Interp, args: &Args, x: &[f64]) -> Result {
         }
         [count] if count >= 1.0 && !x.is_empty() => {
             let [low, high] = finite_range(x);
-            Ok(pretty::pretty(low, high, &pretty::Options { min_intervals: 1, ..pretty::Options::new(count.min(MOST_CLASSES) as usize) }).into())
+            Ok(pretty::pretty(
+                low,
+                high,
+                &pretty::Options { min_intervals: 1, ..pretty::Options::new(count.min(MOST_CLASSES) as usize) },
+            )
+            .into())
         }
         _ => bail!("invalid number of 'breaks'"),
     }
@@ -93,7 +108,8 @@ fn counts(args: &Args, x: &[f64], edges: &[f64], widths: &[f64]) -> Result<Vec<i
         4 | 5 => finite_range(widths.iter().filter(|&&width| width > 0.0))[0],
         _ => median(widths),
     };
-    let (shift, open_end) = (args.real("fuzz")? * if right { scale } else { -scale }, if right { 0 } else { widths.len() });
+    let (shift, open_end) =
+        (args.real("fuzz")? * if right { scale } else { -scale }, if right { 0 } else { widths.len() });
     let moved = |(at, edge): (usize, &f64)| if at == open_end && includes_end { edge - shift } else { edge + shift };
     let (edges, mut counts): (Vec<f64>, _) = (edges.iter().enumerate().map(moved).collect(), vec![0; widths.len()]);
     for &value in x {
@@ -113,19 +129,30 @@ fn draw(r: &Interp, histogram: &Value, options: &Options, source: Value) -> Resu
     if shows_counts && !is_even {
         warn("the AREAS in the plot are wrong -- rather use 'freq = FALSE'");
     }
-    let (edges, heights) = (histogram.require("breaks")?.reals()?, histogram.require(if shows_counts { "counts" } else { "density" })?);
+    let (edges, heights) =
+        (histogram.require("breaks")?.reals()?, histogram.require(if shows_counts { "counts" } else { "density" })?);
     let (name, tops) = (histogram.field("xname").and_then(Value::as_str).unwrap_or(""), heights.reals()?);
-    let options = options.clone().unless_given("main", format!("Histogram of {name}")).unless_given("xlab", name).or("frame.plot", false);
-    let options = options.unless_given("ylab", if shows_counts { "Frequency" } else { "Density" }).unless_given("col", "lightgray");
+    let options = options
+        .clone()
+        .unless_given("main", format!("Histogram of {name}"))
+        .unless_given("xlab", name)
+        .or("frame.plot", false);
+    let options = options
+        .unless_given("ylab", if shows_counts { "Frequency" } else { "Density" })
+        .unless_given("col", "lightgray");
     begin(r, &options, [finite_range(edges.iter()), finite_range(tops.iter().chain(&[0.0]))])?;
     if !options.flag("add", false) {
         finish(r, &options, &[source, Value::Null])?;
     }
-    let bars: Vec<[f64; 4]> = edges.windows(2).zip(tops.iter()).map(|(pair, &top)| [pair[0], 0.0, pair[1], top]).collect();
+    let bars: Vec<[f64; 4]> =
+        edges.windows(2).zip(tops.iter()).map(|(pair, &top)| [pair[0], 0.0, pair[1], top]).collect();
     rectangles(r, &options.parameters_and("col border density angle lty"), &bars)?;
     if let Some(labels) = options.get("labels").filter(|labels| !labels.is_false()) {
         let labels = if labels.is_true() { r.call("round", args![heights, 3])? } else { labels.clone() };
-        r.call("text", args![histogram.require("mids")?, heights, "labels" => labels, "adj" => [0.5, -0.5], "xpd" => true])?;
+        r.call(
+            "text",
+            args![histogram.require("mids")?, heights, "labels" => labels, "adj" => [0.5, -0.5], "xpd" => true],
+        )?;
     }
     Ok(())
 }

@@ -43,9 +43,15 @@ fn text(r: &Interp, args: &mut Args) -> Result {
         let known = |at: usize| justification.get(at).copied().filter(|share| share.is_finite());
         let usual = (Point::default(), Anchor { x: known(0).unwrap_or(canvas.style.justification), y: known(1) });
         let gap = options.real("offset", 0.5) * canvas.character().y;
-        for (at, (point, word)) in points.iter().cycle().zip(words.iter().cycle()).take(points.len().max(words.len())).enumerate() {
-            let (shift, anchor) = cycled(&positions, at).and_then(|position| beside(position as u8, gap)).unwrap_or(usual);
-            let lettering = Lettering { degrees: canvas.style.text_degrees, ..canvas.lettering(brushes.role(at, canvas.style.text())) };
+        for (at, (point, word)) in
+            points.iter().cycle().zip(words.iter().cycle()).take(points.len().max(words.len())).enumerate()
+        {
+            let (shift, anchor) =
+                cycled(&positions, at).and_then(|position| beside(position as u8, gap)).unwrap_or(usual);
+            let lettering = Lettering {
+                degrees: canvas.style.text_degrees,
+                ..canvas.lettering(brushes.role(at, canvas.style.text()))
+            };
             word.iter().for_each(|word| canvas.text(word, canvas.place(point.x, point.y) + shift, anchor, &lettering));
         }
         Value::Null
@@ -63,7 +69,10 @@ pub fn label_points(r: &Interp, options: &Options, x: &[f64], y: &[f64], names: 
             let (size, gap) = (label.measure(&lettering), 0.3 * canvas.character().y);
             let sides = if point.x > plot.at(0.5, 0.5).x { [2, 4, 3, 1] } else { [4, 2, 3, 1] };
             let places = [0.0, 1.0, -1.0, 2.0, -2.0, 3.0, -3.0].into_iter().flat_map(|rows: f64| {
-                sides.into_iter().filter_map(move |side| beside(side, gap)).map(move |(shift, anchor)| (shift, anchor, rows))
+                sides
+                    .into_iter()
+                    .filter_map(move |side| beside(side, gap))
+                    .map(move |(shift, anchor)| (shift, anchor, rows))
             });
             let boxes = places.map(|(shift, anchor, rows)| {
                 let rise = (1.5 * rows - anchor.y.unwrap_or(0.5)) * size.height();
@@ -71,7 +80,8 @@ pub fn label_points(r: &Interp, options: &Options, x: &[f64], y: &[f64], names: 
                 Rect::around(&[corner, corner + Point::new(size.width, size.height())])
             });
             let faults = |region: &Rect| {
-                2 * taken.iter().filter(|other| other.overlaps(region.grown(0.015))).count() + usize::from(plot.intersection(*region) != *region)
+                2 * taken.iter().filter(|other| other.overlaps(region.grown(0.015))).count()
+                    + usize::from(plot.intersection(*region) != *region)
             };
             if let Some(region) = boxes.min_by_key(faults) {
                 canvas.text(&label, region.at(0.0, 0.0), Anchor::new(0.0, 0.0), &lettering);
@@ -99,7 +109,9 @@ fn size(r: &Interp, args: &mut Args) -> Result {
             let set = word.as_ref().map(|word| word.measure(&lettering)).unwrap_or_default();
             let size = match units {
                 "user" => canvas.user_size(Point::new(set.width, set.height())),
-                "figure" => Point::new(set.width / canvas.regions.figure.width(), set.height() / canvas.regions.figure.height()),
+                "figure" => {
+                    Point::new(set.width / canvas.regions.figure.width(), set.height() / canvas.regions.figure.height())
+                }
                 _ => Point::new(set.width, set.height()),
             };
             if args.name() == "strwidth" { size.x } else { size.y }

@@ -10,7 +10,8 @@ declare!(
     builtin("layout", "mat, widths = 1, heights = 1, respect = FALSE", layout)
         .invisible()
         .help("Divides the page as a matrix of figure numbers says.", "layout(matrix(c(1, 1, 2, 3), 2)); layout(1)"),
-    builtin("lcm", "x", |r, args| r.call("paste", args![args.value("x")?, "cm"])).help("A length in centimetres, for layout.", "lcm(5)"),
+    builtin("lcm", "x", |r, args| r.call("paste", args![args.value("x")?, "cm"]))
+        .help("A length in centimetres, for layout.", "lcm(5)"),
     builtin("layout.show", "n = 1", show).invisible().help("Outlines and numbers the next figures.", "layout.show(1)"),
 );
 fn layout(r: &Interp, args: &mut Args) -> Result {
@@ -33,7 +34,8 @@ fn extents(args: &Args, name: &str, count: usize) -> Result<Vec<Extent>> {
         None => text.parse().map(Extent::Relative),
     };
     let given = args.value(name)?.texts()?;
-    let extents: Result<_, _> = given.iter().map(read).chain(std::iter::repeat(Ok(Extent::Relative(1.0)))).take(count).collect();
+    let extents: Result<_, _> =
+        given.iter().map(read).chain(std::iter::repeat(Ok(Extent::Relative(1.0)))).take(count).collect();
     extents.map_err(|_| Error::new(format!("invalid '{name}' argument")))
 }
 
@@ -43,7 +45,9 @@ fn show(r: &Interp, args: &mut Args) -> Result {
             new_figure(r)?;
             draw(r, &Options::default(), |canvas, brushes| {
                 let (region, lettering) = (canvas.regions.figure, canvas.lettering(canvas.style.text()));
-                canvas.unclipped(Clipping::Device, |canvas| canvas.polygon(&region.corners(), Colour::CLEAR, brushes.pen(0)));
+                canvas.unclipped(Clipping::Device, |canvas| {
+                    canvas.polygon(&region.corners(), Colour::CLEAR, brushes.pen(0))
+                });
                 canvas.text(&Label::Plain(figure.to_string()), region.at(0.5, 0.5), Anchor::CENTRE, &lettering);
             })?;
         }

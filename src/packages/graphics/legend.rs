@@ -7,7 +7,8 @@ use crate::canvas::{Anchor, Canvas, Label, Lettering, Point, Rect};
 use crate::eval::prelude::*;
 use crate::packages::grdevices::{Coordinates, with_canvas};
 
-const CORNERS: [&str; 9] = ["bottomleft", "bottom", "bottomright", "left", "center", "right", "topleft", "top", "topright"];
+const CORNERS: [&str; 9] =
+    ["bottomleft", "bottom", "bottomright", "left", "center", "right", "topleft", "top", "topright"];
 
 enum Place {
     /// At these shares of the plot region.
@@ -69,7 +70,8 @@ fn legend(r: &Interp, args: &mut Args) -> Result {
     let legend = Legend::new(r, Options::all(args), entries)?;
     let (inset, justification) = (args.reals("inset")?, args.reals("adj")?);
     let inset = [inset.first(), inset.last()].map(|share| share.copied().unwrap_or(0.0));
-    let anchor = Anchor::new(justification.first().copied().unwrap_or(0.0), justification.get(1).copied().unwrap_or(0.5));
+    let anchor =
+        Anchor::new(justification.first().copied().unwrap_or(0.0), justification.get(1).copied().unwrap_or(0.5));
     draw(r, &Options::default().with("xpd", args.given("xpd")), |canvas, _| {
         let plan = legend.plan(canvas, &place, inset);
         if legend.options.flag("plot", true) {
@@ -88,21 +90,37 @@ impl Legend {
         // Each part takes its parameters from the first given of some of the legend's arguments.
         let part = |sources: &[(&str, &str)], usual: Options| {
             let first = |names: &str| names.split(' ').find_map(|name| options.get(name));
-            Brushes::new(r, &sources.iter().fold(usual, |part, (name, from)| first(from).into_iter().fold(part, |part, value| part.with(name, value))))
+            Brushes::new(
+                r,
+                &sources.iter().fold(usual, |part, (name, from)| {
+                    first(from).into_iter().fold(part, |part, value| part.with(name, value))
+                }),
+            )
         };
         let when = |wanted: bool, sources: &[(&str, &str)], usual| wanted.then(|| part(sources, usual)).transpose();
         let (has, none) = (|name| options.get(name).is_some_and(|value| !value.is_empty()), Options::default);
-        let has_lines = has("lwd") || options.get("lty").is_some_and(|lty| lty.is_text() || lty.reals().is_ok_and(|lty| lty.iter().any(|&kind| kind > 0.0)));
+        let has_lines = has("lwd")
+            || options
+                .get("lty")
+                .is_some_and(|lty| lty.is_text() || lty.reals().is_ok_and(|lty| lty.iter().any(|&kind| kind > 0.0)));
         let paper = none().with("col", with_canvas(r, |canvas| canvas.style.background.name())?);
         let box_sources = [("col", "fill"), ("border", "border"), ("density", "density"), ("angle", "angle")];
-        let mark_sources = [("col", "col"), ("pch", "pch"), ("bg", "pt.bg"), ("cex", "pt.cex cex"), ("lwd", "pt.lwd lwd")];
+        let mark_sources =
+            [("col", "col"), ("pch", "pch"), ("bg", "pt.bg"), ("cex", "pt.cex cex"), ("lwd", "pt.lwd lwd")];
         Ok(Legend {
-            frame: when(options.text("bty") != Some("n"), &[("col", "bg"), ("border", "box.col"), ("lwd", "box.lwd"), ("lty", "box.lty")], paper)?,
+            frame: when(
+                options.text("bty") != Some("n"),
+                &[("col", "bg"), ("border", "box.col"), ("lwd", "box.lwd"), ("lty", "box.lty")],
+                paper,
+            )?,
             boxes: when(has("fill") || has("density"), &box_sources, none().with("border", "black"))?,
             lines: when(has_lines, &[("col", "col"), ("lty", "lty"), ("lwd", "lwd")], none().with("lty", 1))?,
             marks: when(has("pch"), &mark_sources, none())?,
             words: part(&[("col", "text.col"), ("cex", "cex"), ("font", "text.font")], none())?,
-            heading: part(&[("col", "title.col text.col"), ("cex", "title.cex cex"), ("font", "title.font text.font")], none())?,
+            heading: part(
+                &[("col", "title.col text.col"), ("cex", "title.cex cex"), ("font", "title.font text.font")],
+                none(),
+            )?,
             title: labels(r, options.get("title").unwrap_or(&Value::Null))?.into_iter().next().flatten(),
             entries,
             options,
@@ -116,8 +134,13 @@ impl Legend {
     fn plan(&self, canvas: &Canvas, place: &Place, inset: [f64; 2]) -> Plan {
         let (options, count) = (&self.options, self.entries.len());
         let character = canvas.character() * options.real("cex", 1.0);
-        let sizes = self.entries.iter().enumerate().map(|(at, entry)| entry.measure(&Legend::lettering(canvas, &self.words, at)));
-        let (widest, tallest) = sizes.fold((0.0, character.y), |(width, height), set| (set.width.max(width), set.height().max(height)));
+        let sizes = self
+            .entries
+            .iter()
+            .enumerate()
+            .map(|(at, entry)| entry.measure(&Legend::lettering(canvas, &self.words, at)));
+        let (widest, tallest) =
+            sizes.fold((0.0, character.y), |(width, height), set| (set.width.max(width), set.height().max(height)));
         let per_inch = canvas.user_size(Point::new(1.0, 1.0)).x;
         let widest = (options.real("text.width", widest * per_inch) / per_inch).abs();
         let merged = self.lines.is_some() && options.flag("merge", self.marks.is_some());
@@ -129,30 +152,48 @@ impl Legend {
         let spare = (options.real("y.intersp", 1.0) - 1.0) * character.y;
         let step = Point::new(character.x + text + widest, tallest + spare);
         let body = columns as f64 * step.x + character.x / 2.0;
-        let heading = self.title.as_ref().map(|title| title.measure(&Legend::lettering(canvas, &self.heading, 0)).width);
-        let size = Point::new(body.max(heading.unwrap_or(0.0) + character.x / 2.0), (rows + titled) as f64 * step.y + character.y);
+        let heading =
+            self.title.as_ref().map(|title| title.measure(&Legend::lettering(canvas, &self.heading, 0)).width);
+        let size = Point::new(
+            body.max(heading.unwrap_or(0.0) + character.x / 2.0),
+            (rows + titled) as f64 * step.y + character.y,
+        );
         let around = |point: Point, x: f64, y: f64| {
             let corner = point - Point::new(x * size.x, y * size.y);
             Rect::around(&[corner, corner + size])
         };
         let frame = match place {
-            &Place::Inside(x, y) => around(canvas.regions.plot.at(x + inset[0] * (1.0 - 2.0 * x), y + inset[1] * (1.0 - 2.0 * y)), x, y),
-            Place::At(points) => match points.iter().map(|point| canvas.place(point.x, point.y)).collect::<Vec<_>>()[..] {
-                [point] => around(point, options.real("xjust", 0.0), options.real("yjust", 1.0)),
-                ref corners => Rect::around(corners),
-            },
+            &Place::Inside(x, y) => {
+                around(canvas.regions.plot.at(x + inset[0] * (1.0 - 2.0 * x), y + inset[1] * (1.0 - 2.0 * y)), x, y)
+            }
+            Place::At(points) => {
+                match points.iter().map(|point| canvas.place(point.x, point.y)).collect::<Vec<_>>()[..] {
+                    [point] => around(point, options.real("xjust", 0.0), options.real("yjust", 1.0)),
+                    ref corners => Rect::around(corners),
+                }
+            }
         };
         let first = Point::new(frame.left + character.x + (size.x - body) / 2.0, frame.top - tallest - spare / 2.0);
-        let starts = (0..count).map(|at| first + Point::new((at / rows) as f64 * step.x, -((at % rows + titled) as f64) * step.y));
+        let starts = (0..count)
+            .map(|at| first + Point::new((at / rows) as f64 * step.x, -((at % rows + titled) as f64) * step.y));
         let mark = if self.lines.is_some() { (start + end) / 2.0 } else { end } * character.x;
-        Plan { frame, starts: starts.collect(), character, line: [start * character.x, end * character.x], mark, text, title: frame.top - tallest }
+        Plan {
+            frame,
+            starts: starts.collect(),
+            character,
+            line: [start * character.x, end * character.x],
+            mark,
+            text,
+            title: frame.top - tallest,
+        }
     }
 
     fn draw(&self, canvas: &mut Canvas, plan: &Plan, anchor: Anchor) {
         self.frame.iter().for_each(|brushes| brushes.shape(canvas, 0, &plan.frame.corners()));
         for (at, (&start, entry)) in plan.starts.iter().zip(&self.entries).enumerate() {
             let along = |distance| start + Point::new(distance, 0.0);
-            let swatch = Rect::around(&[start, along(0.8 * plan.character.x)]).inset([-0.25, 0.0, -0.25, 0.0].map(|lines| lines * plan.character.y));
+            let swatch = Rect::around(&[start, along(0.8 * plan.character.x)])
+                .inset([-0.25, 0.0, -0.25, 0.0].map(|lines| lines * plan.character.y));
             self.boxes.iter().for_each(|brushes| brushes.shape(canvas, at, &swatch.corners()));
             self.lines.iter().for_each(|brushes| canvas.line(&plan.line.map(along), brushes.pen(at)));
             self.marks.iter().for_each(|brushes| brushes.mark(canvas, at, along(plan.mark)));
@@ -171,8 +212,10 @@ impl Plan {
     fn describe(&self, canvas: &Canvas) -> Value {
         let origin = Point::new(canvas.scales[0].limits[0], canvas.scales[1].limits[0]);
         let user = |point: Point| origin + canvas.user_size(point - canvas.regions.plot.at(0.0, 0.0));
-        let (size, corner) = (canvas.user_size(Point::new(self.frame.width(), self.frame.height())), user(self.frame.at(0.0, 1.0)));
-        let (x, y): (Vec<f64>, Vec<f64>) = self.starts.iter().map(|&start| user(start + Point::new(self.text, 0.0))).map(|p| (p.x, p.y)).unzip();
+        let (size, corner) =
+            (canvas.user_size(Point::new(self.frame.width(), self.frame.height())), user(self.frame.at(0.0, 1.0)));
+        let (x, y): (Vec<f64>, Vec<f64>) =
+            self.starts.iter().map(|&start| user(start + Point::new(self.text, 0.0))).map(|p| (p.x, p.y)).unzip();
         let frame = Record::new().with("w", size.x).with("h", size.y).with("left", corner.x).with("top", corner.y);
         Record::new().with("rect", frame).with("text", Record::new().with("x", x).with("y", y)).build()
     }

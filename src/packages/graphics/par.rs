@@ -29,7 +29,8 @@ fn inert(name: &str) -> Option<Value> {
 
 fn get(device: &Device, name: &str) -> Option<Value> {
     let Canvas { regions, scales, character_height, .. } = &device.canvas;
-    let (size, direction) = (|region: Rect| Value::from([region.width(), region.height()]), usize::from(name.starts_with('y')));
+    let (size, direction) =
+        (|region: Rect| Value::from([region.width(), region.height()]), usize::from(name.starts_with('y')));
     let character = crate::canvas::Point::new(0.75, 1.0) * *character_height;
     let shape = [regions.layout.heights.len() as i32, regions.layout.widths.len() as i32];
     Some(match name {
@@ -103,11 +104,15 @@ fn set_regions(canvas: &mut Canvas, name: &str, value: &Value) -> Result<()> {
         "oma" | "omi" => (regions.outer_margins, regions.current) = (margins()?, regions.layout.figures()),
         "omd" => {
             let (inner, device) = (regions.device.part(Rect::new(numbers(name, value)?)), regions.device);
-            regions.outer_margins = Margins::Inches([inner.bottom, inner.left, device.top - inner.top, device.right - inner.right]);
+            regions.outer_margins =
+                Margins::Inches([inner.bottom, inner.left, device.top - inner.top, device.right - inner.right]);
             regions.current = regions.layout.figures();
         }
         "mex" => [regions.line_factor] = numbers(name, value)?,
-        "pty" => (regions.square, regions.plot_size) = (value.as_str().is_some_and(|kind| kind.starts_with('s')), PlotSize::WithinMargins),
+        "pty" => {
+            (regions.square, regions.plot_size) =
+                (value.as_str().is_some_and(|kind| kind.starts_with('s')), PlotSize::WithinMargins)
+        }
         "plt" => regions.plot_size = PlotSize::Shares(Rect::new(numbers(name, value)?)),
         "pin" => regions.plot_size = numbers(name, value).map(|[width, height]| PlotSize::Inches(width, height))?,
         "fig" | "fin" => {
@@ -147,7 +152,9 @@ fn set(r: &Interp, name: &str, value: &Value) -> Result<()> {
     with_device(r, |device| {
         match name {
             "xlog" | "ylog" | "xaxp" | "yaxp" | "usr" => set_coordinates(&mut device.canvas, name, value)?,
-            "new" if value.as_flag() == Some(true) && device.canvas.page.is_none() => warn("calling par(new=TRUE) with no plot"),
+            "new" if value.as_flag() == Some(true) && device.canvas.page.is_none() => {
+                warn("calling par(new=TRUE) with no plot")
+            }
             "new" => device.canvas.overlay = value.as_flag().ok_or_else(|| invalid(name))?,
             _ if READ_ONLY.contains(&name) => warn(format!("graphical parameter \"{name}\" cannot be set")),
             _ if inert(name).is_some() => device.inert_parameters.set(name, value.clone()),
@@ -172,7 +179,8 @@ pub fn with_par<T>(r: &Interp, changes: impl IntoIterator<Item = Arg>, draw: imp
 }
 
 declare!(
-    builtin("par", "..., no.readonly = FALSE", par).help("Gets or sets graphical parameters.", "old <- par(mfrow = c(1, 2)); par(old)"),
+    builtin("par", "..., no.readonly = FALSE", par)
+        .help("Gets or sets graphical parameters.", "old <- par(mfrow = c(1, 2)); par(old)"),
     builtin("devAskNewPage", "ask = NULL", |r, args| {
         let before = r.call("par", args!["ask"])?;
         let Some(ask) = args.optional("ask")? else { return Ok(before) };

@@ -116,10 +116,16 @@ pub fn set(r: &Interp, style: &mut Style, name: &str, value: &Value) -> Result<b
     };
     match field {
         Field::Reals(slots) => slots.copy_from_slice(&numbers(slots.len())?),
-        Field::Positive(slot) => *slot = numbers(1)?.pop().filter(|size| size.is_finite() && *size >= 0.0).ok_or_else(|| invalid(name))?,
-        Field::Integers(slots) => numbers(slots.len())?.iter().zip(slots).for_each(|(&number, slot)| *slot = number as i32),
+        Field::Positive(slot) => {
+            *slot = numbers(1)?.pop().filter(|size| size.is_finite() && *size >= 0.0).ok_or_else(|| invalid(name))?
+        }
+        Field::Integers(slots) => {
+            numbers(slots.len())?.iter().zip(slots).for_each(|(&number, slot)| *slot = number as i32)
+        }
         Field::Flag(slot) => *slot = value.as_flag().ok_or_else(|| invalid(name))?,
-        Field::Letter(slot) => *slot = value.as_str().and_then(|text| text.chars().next()).ok_or_else(|| invalid(name))?,
+        Field::Letter(slot) => {
+            *slot = value.as_str().and_then(|text| text.chars().next()).ok_or_else(|| invalid(name))?
+        }
         Field::Colour(slot) => *slot = *colours(r, value)?.first().ok_or_else(|| invalid(name))?,
         Field::Dashes(slot) => *slot = line_types(value)?[0],
         Field::Mark(slot) => *slot = marks(value)?[0],
@@ -131,7 +137,8 @@ pub fn set(r: &Interp, style: &mut Style, name: &str, value: &Value) -> Result<b
             *slot = CAPS.into_iter().find(chosen).ok_or_else(|| invalid(name))?.1;
         }
         Field::Clipping(slot) => {
-            *slot = value.as_flag().map_or(Clipping::Device, |free| if free { Clipping::Figure } else { Clipping::Plot });
+            *slot =
+                value.as_flag().map_or(Clipping::Device, |free| if free { Clipping::Figure } else { Clipping::Plot });
         }
     }
     // Of the two ways to give the length of a tick, the later wins.

@@ -1,9 +1,9 @@
 //! `plot`, and its methods for factors, tables and data frames.
 
+use super::Options;
 use super::axes::axis;
 use super::points::series;
 use super::window::{begin, finish};
-use super::Options;
 use crate::canvas::Side;
 use crate::eval::prelude::*;
 use crate::packages::grdevices::{Coordinates, finite_range};
@@ -38,7 +38,8 @@ pub fn scatter(r: &Interp, options: &Options, mut points: Coordinates) -> Result
 declare!(
     builtin("plot.factor", "x, y, legend.text = NULL, ...", plot_factor).invisible(),
     builtin("plot.data.frame", "x, ...", plot_data_frame).invisible(),
-    builtin("plot.table", "x, type = \"h\", ylim, lwd = 2, xlab = NULL, ylab = NULL, frame.plot, ...", plot_table).invisible(),
+    builtin("plot.table", "x, type = \"h\", ylim, lwd = 2, xlab = NULL, ylab = NULL, frame.plot, ...", plot_table)
+        .invisible(),
     builtin("lines.table", "x, y = NULL, type = \"h\", lwd = 2, ...", |r, args| {
         let (x, options) = (args.value("x")?, Options::checked(args).or("type", "h").or("lwd", 2.0));
         match args.optional("y")? {
@@ -53,7 +54,9 @@ declare!(
 
 fn plot_factor(r: &Interp, args: &mut Args) -> Result {
     let x = args.value("x")?;
-    let Some(y) = args.optional("y")? else { return Options::dots(args).call(r, "barplot", args![r.call("table", args![x])?]) };
+    let Some(y) = args.optional("y")? else {
+        return Options::dots(args).call(r, "barplot", args![r.call("table", args![x])?]);
+    };
     let options = Options::dots(args).or("xlab", "x").or("ylab", "y");
     if y.is_factor() {
         return options.with("yaxlabels", args.given("legend.text")).call(r, "spineplot", args![x, y]);
@@ -70,7 +73,9 @@ fn plot_data_frame(r: &Interp, args: &mut Args) -> Result {
     match (table.items(), table.names().unwrap_or_default()) {
         ([only], _) if only.is_numeric() && !only.is_object() => Options::dots(args).call(r, "stripchart", args![only]),
         ([only], _) => Options::dots(args).call(r, "plot", args![as_drawn(only)?]),
-        ([x, y], [xlab, ylab]) => Options::dots(args).or("xlab", xlab).or("ylab", ylab).call(r, "plot", args![as_drawn(x)?, as_drawn(y)?]),
+        ([x, y], [xlab, ylab]) => {
+            Options::dots(args).or("xlab", xlab).or("ylab", ylab).call(r, "plot", args![as_drawn(x)?, as_drawn(y)?])
+        }
         _ => Options::dots(args).call(r, "pairs", args![r.call("data.matrix", args![table])?]),
     }
 }
@@ -88,8 +93,15 @@ fn plot_table(r: &Interp, args: &mut Args) -> Result {
     }
     let (places, counts) = (table_places(table), table.reals()?);
     let variable = table.attr("dimnames").and_then(Value::names_value);
-    let options = options.or("type", "h").or("lwd", 2.0).or("ylim", [0.0, finite_range(counts.iter())[1]]).or("frame.plot", places.is_ok());
-    let (options, places) = (options.or("xlab", variable).or("xlab", "").or("ylab", args.label("x")), places.unwrap_or_else(|places| places));
+    let options = options
+        .or("type", "h")
+        .or("lwd", 2.0)
+        .or("ylim", [0.0, finite_range(counts.iter())[1]])
+        .or("frame.plot", places.is_ok());
+    let (options, places) = (
+        options.or("xlab", variable).or("xlab", "").or("ylab", args.label("x")),
+        places.unwrap_or_else(|places| places),
+    );
     options.clone().with("xaxt", "n").call(r, "plot", args![&places[..], &counts[..]])?;
     if options.flag("axes", true) {
         axis(r, Side::Bottom, &options.parameters_and("").with("at", places).with("labels", table.dimnames_at(0)))?;

@@ -28,16 +28,27 @@ const DELIMITERS: &str = "lceil ⌈ rceil ⌉ lfloor ⌊ rfloor ⌋ langle ⟨ r
 
 /// Looks a key up in a list of keys and values in turn.
 fn look_up(table: &'static str, key: &str) -> Option<&'static str> {
-    table.split(' ').step_by(2).zip(table.split(' ').skip(1).step_by(2)).find(|(known, _)| *known == key).map(|(_, value)| value)
+    table
+        .split(' ')
+        .step_by(2)
+        .zip(table.split(' ').skip(1).step_by(2))
+        .find(|(known, _)| *known == key)
+        .map(|(_, value)| value)
 }
 
 fn name(name: &str) -> Math {
     // GREEK is in the order of the Latin letters that stand for them in the Symbol font.
     let greek = GREEK.split(' ').zip('a'..='z').find_map(|(greek, latin)| {
-        let is_capital = name.starts_with(char::is_uppercase) && name.get(1..) == Some(&greek[1..]) && name.eq_ignore_ascii_case(greek);
-        (greek == name || is_capital).then(|| symbol_character(if is_capital { latin.to_ascii_uppercase() } else { latin }))
+        let is_capital = name.starts_with(char::is_uppercase)
+            && name.get(1..) == Some(&greek[1..])
+            && name.eq_ignore_ascii_case(greek);
+        (greek == name || is_capital)
+            .then(|| symbol_character(if is_capital { latin.to_ascii_uppercase() } else { latin }))
     });
-    look_up(NAMED, name).map(str::to_owned).or(greek.map(String::from)).map_or_else(|| Math::Word(name.into()), Math::Upright)
+    look_up(NAMED, name)
+        .map(str::to_owned)
+        .or(greek.map(String::from))
+        .map_or_else(|| Math::Word(name.into()), Math::Upright)
 }
 
 fn sign(text: &str) -> Math {
@@ -67,7 +78,11 @@ fn math(expr: &Value) -> Result<Math> {
     let function = call.name().unwrap_or("");
     let fence = |at: usize| {
         let written = word(&call.args[at].value);
-        if written == "." { String::new() } else { look_up(DELIMITERS, &written).map_or(written.clone(), str::to_owned) }
+        if written == "." {
+            String::new()
+        } else {
+            look_up(DELIMITERS, &written).map_or(written.clone(), str::to_owned)
+        }
     };
     Ok(match (function, &parts[..]) {
         ("group", [_, body, _]) => Math::Row(vec![sign(&fence(0)), body.clone(), sign(&fence(2))]),
@@ -93,15 +108,24 @@ fn operation(function: &str, parts: &[Math]) -> Option<Math> {
         ("(", [body]) => Math::Row(vec![sign("("), body.clone(), sign(")")]),
         ("~", _) => between(sign(" "), 0.0)?,
         ("/" | ":", _) => between(sign(function), 0.05)?,
-        ("^", [Math::Scripts { base, below, above: None }, _]) => Math::Scripts { base: base.clone(), below: below.clone(), above: part(1) },
+        ("^", [Math::Scripts { base, below, above: None }, _]) => {
+            Math::Scripts { base: base.clone(), below: below.clone(), above: part(1) }
+        }
         ("^", _) => Math::Scripts { base: part(0)?, below: None, above: part(1) },
         ("[", [_, indices @ ..]) => Math::Scripts { base: part(0)?, below: Some(listed(indices).into()), above: None },
         ("frac" | "over" | "atop", _) => Math::Fraction { top: part(0)?, bottom: part(1)?, ruled: function != "atop" },
         ("sqrt" | "root", _) => Math::Root { body: part(0)?, order: part(1) },
         ("abs", [_]) => Math::Fenced("|".into(), part(0)?, "|".into()),
-        _ if look_up(LARGE, function).is_some() || ["lim", "liminf", "limsup", "inf", "sup", "min", "max"].contains(&function) => {
-            let base = look_up(LARGE, function).map_or_else(|| sign(function), |large| Math::Scaled(1.25, sign(large).into()));
-            Math::Row(vec![Math::Limits { base: base.into(), below: part(1), above: part(2) }, Math::Space(0.17), *part(0)?])
+        _ if look_up(LARGE, function).is_some()
+            || ["lim", "liminf", "limsup", "inf", "sup", "min", "max"].contains(&function) =>
+        {
+            let base =
+                look_up(LARGE, function).map_or_else(|| sign(function), |large| Math::Scaled(1.25, sign(large).into()));
+            Math::Row(vec![
+                Math::Limits { base: base.into(), below: part(1), above: part(2) },
+                Math::Space(0.17),
+                *part(0)?,
+            ])
         }
         _ => match look_up(RELATIONS, function) {
             Some(relation) => between(sign(relation), 0.28)?,

@@ -104,7 +104,8 @@ declare!(
 );
 fn arrows(r: &Interp, args: &mut Args) -> Result {
     let (options, ends) = (Options::checked(args), quadruples(args, ["x0", "y0", "x1", "y1"])?);
-    let (length, degrees, code) = (options.real("length", 0.25), options.real("angle", 30.0), options.real("code", 2.0) as u8);
+    let (length, degrees, code) =
+        (options.real("length", 0.25), options.real("angle", 30.0), options.real("code", 2.0) as u8);
     segments(r, &options, &ends)?;
     draw(r, &options, |canvas, brushes| {
         for (at, &[x0, y0, x1, y1]) in ends.iter().enumerate().filter(|_| length > 0.0 && code > 0) {
@@ -134,7 +135,9 @@ fn straight_line(r: &Interp, options: &Options) -> Result<Option<[f64; 2]>> {
     };
     let coefficients = r.call("coef", args![fit])?;
     let names = coefficients.names().unwrap_or_default();
-    if let [_, term] = names && term.contains('(') {
+    if let [_, term] = names
+        && term.contains('(')
+    {
         r.note(format!("abline draws a straight line, but this fit is in {term}. Unless that is the x axis, use curve() or lines() with predict()."));
     }
     Ok(match coefficients.reals()?[..] {
@@ -174,7 +177,8 @@ fn abline(r: &Interp, args: &mut Args) -> Result {
             };
             lines.push((0..=steps).map(point).collect());
         }
-        let (heights, places) = (levels.iter().map(|&y| canvas.place(1.0, y).y), uprights.iter().map(|&x| canvas.place(x, 1.0).x));
+        let (heights, places) =
+            (levels.iter().map(|&y| canvas.place(1.0, y).y), uprights.iter().map(|&x| canvas.place(x, 1.0).x));
         lines.extend(heights.map(|y| vec![Point::new(region.left, y), Point::new(region.right, y)]));
         lines.extend(places.map(|x| vec![Point::new(x, region.bottom), Point::new(x, region.top)]));
         lines.iter().enumerate().for_each(|(at, line)| canvas.line(line, brushes.pen(at)));

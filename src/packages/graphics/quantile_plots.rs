@@ -71,7 +71,9 @@ fn qqplot(r: &Interp, args: &mut Args) -> Result {
             return Ok(sorted);
         }
         let values = sorted.reals()?;
-        let between = |place: f64| values[place as usize] + place.fract() * (values[place.ceil() as usize] - values[place as usize]);
+        let between = |place: f64| {
+            values[place as usize] + place.fract() * (values[place.ceil() as usize] - values[place as usize])
+        };
         Ok(even_grid(0.0, values.len() as f64 - 1.0, count).into_iter().map(between).collect())
     };
     let (x, y) = (thinned(x)?, thinned(y)?);

@@ -1,9 +1,9 @@
 //! Starting a plot, its coordinates, and the axes, frame and titles that finish it.
 
+use super::Options;
 use super::annotation::titles;
 use super::axes::{axis_for, frame};
 use super::brushes::{draw, measure};
-use super::Options;
 use crate::canvas::{Point, Rect, Side, Unit};
 use crate::eval::prelude::*;
 use crate::packages::grdevices::{new_figure, with_canvas, with_device};
@@ -42,7 +42,12 @@ pub fn begin(r: &Interp, options: &Options, [x, y]: [[f64; 2]; 2]) -> Result<()>
 pub fn finish(r: &Interp, options: &Options, sources: &[Value; 2]) -> Result<()> {
     let axes = options.flag("axes", true);
     for (side, gap) in [(Side::Bottom, "xgap.axis"), (Side::Left, "ygap.axis")].into_iter().filter(|_| axes) {
-        axis_for(r, side, &sources[side.direction()], &options.parameters_and("font").with("gap.axis", options.get(gap)))?;
+        axis_for(
+            r,
+            side,
+            &sources[side.direction()],
+            &options.parameters_and("font").with("gap.axis", options.get(gap)),
+        )?;
     }
     if options.flag("frame.plot", axes) {
         frame(r, options)?;
@@ -60,14 +65,19 @@ pub fn annotate(r: &Interp, options: &Options) -> Result<()> {
 }
 
 declare!(
-    builtin("plot.new", "", |r, _| new_figure(r).map(|()| Value::Null)).also("frame").invisible().help("Starts an empty figure.", "plot.new()"),
-    builtin("plot.window", "xlim, ylim, log = \"\", asp = NA, ...", |r, args| set_window(r, &Options::checked(args)).map(|()| Value::Null))
+    builtin("plot.new", "", |r, _| new_figure(r).map(|()| Value::Null))
+        .also("frame")
         .invisible()
-        .help("Sets the coordinates of a figure.", "plot.new(); plot.window(c(0, 10), c(-1, 1))"),
+        .help("Starts an empty figure.", "plot.new()"),
+    builtin("plot.window", "xlim, ylim, log = \"\", asp = NA, ...", |r, args| set_window(r, &Options::checked(args))
+        .map(|()| Value::Null))
+    .invisible()
+    .help("Sets the coordinates of a figure.", "plot.new(); plot.window(c(0, 10), c(-1, 1))"),
     builtin("clip", "x1, x2, y1, y2", |r, args| {
         let (x1, x2, y1, y2) = (args.real("x1")?, args.real("x2")?, args.real("y1")?, args.real("y2")?);
         draw(r, &Options::default(), |canvas, _| {
-            canvas.custom_clip = Some((Rect::around(&[canvas.place(x1, y1), canvas.place(x2, y2)]), canvas.style.clipping));
+            canvas.custom_clip =
+                Some((Rect::around(&[canvas.place(x1, y1), canvas.place(x2, y2)]), canvas.style.clipping));
             Value::Null
         })
     })
@@ -89,7 +99,8 @@ fn inches(r: &Interp, lengths: &[f64], along: fn(Point) -> f64) -> Result {
 
 fn convert(r: &Interp, args: &Args, coordinate: &str) -> Result {
     let systems = ["user", "inches", "device", "ndc", "nic", "nfc", "npc", "lines", "chars"];
-    let (names, values) = ([args.choice_of("from", &systems)?, args.choice_of("to", &systems)?], args.reals(coordinate)?);
+    let (names, values) =
+        ([args.choice_of("from", &systems)?, args.choice_of("to", &systems)?], args.reals(coordinate)?);
     with_device(r, |device| {
         let (canvas, regions) = (&device.canvas, &device.canvas.regions);
         let [from, to] = names.map(|name| match name {

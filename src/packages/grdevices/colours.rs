@@ -34,7 +34,9 @@ pub fn colours(r: &Interp, value: &Value) -> Result<Vec<Colour>> {
     let named = |text: &'_ Text| match (text.get(), text.parse::<f64>()) {
         (None, _) => Ok(Colour::CLEAR),
         (Some(text), Ok(number)) if text.starts_with(|first: char| first.is_ascii_digit()) => numbered(number),
-        (Some(text), _) if text.starts_with('#') => Colour::parse(text).ok_or_else(|| Error::new("invalid RGB specification")),
+        (Some(text), _) if text.starts_with('#') => {
+            Colour::parse(text).ok_or_else(|| Error::new("invalid RGB specification"))
+        }
         (Some(text), _) => Colour::parse(text).ok_or_else(|| Error::new(format!("invalid color name '{text}'"))),
     };
     let mut read = Vec::with_capacity(value.len());
@@ -54,7 +56,9 @@ pub(super) fn hex_strings(shares: &[[f64; 3]], args: &Args, full: f64) -> Result
     }
     let count = if shares.is_empty() { 0 } else { shares.len().max(alpha.len()) };
     let opacities = alpha.iter().map(|&alpha| Some(alpha / full)).cycle().chain(std::iter::repeat(None));
-    let hex = |(&rgb, alpha): (&[f64; 3], Option<f64>)| Colour::from_shares(rgb, alpha.unwrap_or(1.0)).hex(alpha.is_some()).into();
+    let hex = |(&rgb, alpha): (&[f64; 3], Option<f64>)| {
+        Colour::from_shares(rgb, alpha.unwrap_or(1.0)).hex(alpha.is_some()).into()
+    };
     Ok(shares.iter().cycle().zip(opacities).take(count).map(hex).collect())
 }
 
@@ -81,7 +85,8 @@ fn rgb(r: &Interp, args: &mut Args) -> Result {
         }
         (0..rows).map(|row| [0, 1, 2].map(|column| cells[row + column * rows])).collect()
     };
-    let levels: Vec<[f64; 3]> = levels.into_iter().map(|rgb| if full == 255.0 { rgb.map(f64::trunc) } else { rgb }).collect();
+    let levels: Vec<[f64; 3]> =
+        levels.into_iter().map(|rgb| if full == 255.0 { rgb.map(f64::trunc) } else { rgb }).collect();
     if let Some(&level) = levels.iter().flatten().find(|level| !(0.0..=full).contains(*level)) {
         let range = if full == 255.0 { "0:255" } else { "[0,1]" };
         bail!("color intensity {}, not in {range}", crate::format::number(level, 6));
@@ -128,27 +133,36 @@ declare!(
     builtin("col2rgb", "col, alpha = FALSE", |r, args| {
         let (given, channels) = (args.value("col")?, 3 + usize::from(args.flag("alpha")?));
         let read = colours(r, &if given.is_factor() { r.call("as.character", args![given])? } else { given.clone() })?;
-        let levels: Vec<i32> = read.iter().flat_map(|colour| colour.0.into_iter().take(channels).map(i32::from)).collect();
-        Ok(Value::matrix(levels, channels, read.len()).with_dimnames(&["red", "green", "blue", "alpha"][..channels], given.names_value()))
+        let levels: Vec<i32> =
+            read.iter().flat_map(|colour| colour.0.into_iter().take(channels).map(i32::from)).collect();
+        Ok(Value::matrix(levels, channels, read.len())
+            .with_dimnames(&["red", "green", "blue", "alpha"][..channels], given.names_value()))
     })
     .help("The red, green and blue of colours.", "col2rgb(\"orange\")"),
     builtin("rgb2hsv", "r, g = NULL, b = NULL, maxColorValue = 255", |_, args| {
         let (full, first) = (args.real("maxColorValue")?, args.value("r")?);
-        let levels = if args.has("g") { triples(args, ["r", "g", "b"])? } else { first.reals()?.as_chunks().0.to_vec() };
-        let cells: Vec<f64> = levels.iter().flat_map(|rgb| colour_spaces::to_hsv(rgb.map(|level| level / full))).collect();
+        let levels =
+            if args.has("g") { triples(args, ["r", "g", "b"])? } else { first.reals()?.as_chunks().0.to_vec() };
+        let cells: Vec<f64> =
+            levels.iter().flat_map(|rgb| colour_spaces::to_hsv(rgb.map(|level| level / full))).collect();
         Ok(Value::matrix(cells, 3, levels.len()).with_dimnames(["h", "s", "v"], first.dimnames_at(1)))
     })
     .help("Hue, saturation and value from red, green and blue.", "rgb2hsv(60, 120, 180)"),
-    builtin("adjustcolor", "col, alpha.f = 1, red.f = 1, green.f = 1, blue.f = 1, offset = c(0, 0, 0, 0), transform", adjust)
-        .lacks("transform")
-        .help("Scales the opacity or intensities of colours.", "adjustcolor(\"red\", 0.3)"),
+    builtin(
+        "adjustcolor",
+        "col, alpha.f = 1, red.f = 1, green.f = 1, blue.f = 1, offset = c(0, 0, 0, 0), transform",
+        adjust
+    )
+    .lacks("transform")
+    .help("Scales the opacity or intensities of colours.", "adjustcolor(\"red\", 0.3)"),
 );
 fn adjust(r: &Interp, args: &mut Args) -> Result {
     let factors = [args.real("red.f")?, args.real("green.f")?, args.real("blue.f")?, args.real("alpha.f")?];
     let offset = args.reals("offset")?;
     let adjusted = |colour: Colour| {
         let shift = |channel| offset.iter().cycle().nth(channel).unwrap_or(&0.0);
-        let [red, green, blue, alpha] = [0, 1, 2, 3].map(|channel| colour.shares()[channel] * factors[channel] + shift(channel));
+        let [red, green, blue, alpha] =
+            [0, 1, 2, 3].map(|channel| colour.shares()[channel] * factors[channel] + shift(channel));
         Text::from(Colour::from_shares([red, green, blue], alpha).hex(true))
     };
     Ok(colours(r, args.value("col")?)?.into_iter().map(adjusted).collect())

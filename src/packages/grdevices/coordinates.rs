@@ -27,12 +27,15 @@ impl Coordinates {
 
     /// The lengths may differ.
     pub fn new(r: &Interp, x: &Value, y: Option<&Value>, labels: [Option<String>; 2]) -> Result<Coordinates> {
-        let part = |suffixes: [&str; 2]| suffixes.map(|suffix| labels[0].as_ref().map(|name| format!("{name}{suffix}")));
+        let part =
+            |suffixes: [&str; 2]| suffixes.map(|suffix| labels[0].as_ref().map(|name| format!("{name}{suffix}")));
         let (sources, labels) = match y {
             Some(y) => ([x.clone(), y.clone()], labels),
             None if x.inherits("formula") => {
                 let frame = crate::formula::Frame::build(r, x, &Default::default())?;
-                let ([y, x], [y_name, x_name]) = (&frame.columns[..], &frame.names[..]) else { bail!("invalid first argument") };
+                let ([y, x], [y_name, x_name]) = (&frame.columns[..], &frame.names[..]) else {
+                    bail!("invalid first argument")
+                };
                 ([x.clone(), y.clone()], [Some(x_name.to_string()), Some(y_name.to_string())])
             }
             None if (x.is_matrix() || x.is_data_frame()) && x.ncol() > 1 => {
@@ -40,7 +43,9 @@ impl Coordinates {
                 let names = x.column_names().map(|names| [0, 1].map(|at| Some(names.label_at(at).to_string())));
                 ([column(1)?, column(2)?], names.unwrap_or_else(|| part(["[,1]", "[,2]"])))
             }
-            None if x.is_data_frame() => return Coordinates::new(r, x.items().first().unwrap_or(&Value::Null), None, labels),
+            None if x.is_data_frame() => {
+                return Coordinates::new(r, x.items().first().unwrap_or(&Value::Null), None, labels);
+            }
             None if x.is_list() => match (x.field("x"), x.field("y")) {
                 (Some(x), Some(y)) => ([x.clone(), y.clone()], part(["$x", "$y"])),
                 _ => bail!("'x' is a list, but does not have components 'x' and 'y'"),
@@ -52,9 +57,10 @@ impl Coordinates {
             None => {
                 let ([name, _], times) = (labels, x.attr("tsp").map(Value::reals).transpose()?);
                 match times.as_deref() {
-                    Some(&[start, _, rate]) => {
-                        ([(0..x.len()).map(|at| start + at as f64 / rate).collect(), x.clone()], [Some("Time".into()), name])
-                    }
+                    Some(&[start, _, rate]) => (
+                        [(0..x.len()).map(|at| start + at as f64 / rate).collect(), x.clone()],
+                        [Some("Time".into()), name],
+                    ),
                     _ => ([Value::range(1, x.len()), x.clone()], [Some("Index".into()), name]),
                 }
             }
@@ -98,15 +104,19 @@ impl Coordinates {
 }
 
 declare!(
-    builtin("xy.coords", "x, y = NULL, xlab = NULL, ylab = NULL, log = NULL, recycle = FALSE, setLab = TRUE", |r, args| {
-        let labels = ["xlab", "ylab"].map(|name| args.given(name).and_then(Value::as_str).map(str::to_owned));
-        let points = Coordinates::new(r, args.value("x")?, args.optional("y")?, labels)?;
-        let mut points = if args.flag("recycle")? { points.recycled() } else { points.checked()? };
-        points.omit_for_log(args.given("log").and_then(Value::as_str).unwrap_or(""));
-        let labelled = args.flag("setLab")?;
-        let [xlab, ylab] = points.labels.map(|label| label.filter(|_| labelled));
-        Ok(Record::new().with("x", points.x).with("y", points.y).with("xlab", xlab).with("ylab", ylab).build())
-    })
+    builtin(
+        "xy.coords",
+        "x, y = NULL, xlab = NULL, ylab = NULL, log = NULL, recycle = FALSE, setLab = TRUE",
+        |r, args| {
+            let labels = ["xlab", "ylab"].map(|name| args.given(name).and_then(Value::as_str).map(str::to_owned));
+            let points = Coordinates::new(r, args.value("x")?, args.optional("y")?, labels)?;
+            let mut points = if args.flag("recycle")? { points.recycled() } else { points.checked()? };
+            points.omit_for_log(args.given("log").and_then(Value::as_str).unwrap_or(""));
+            let labelled = args.flag("setLab")?;
+            let [xlab, ylab] = points.labels.map(|label| label.filter(|_| labelled));
+            Ok(Record::new().with("x", points.x).with("y", points.y).with("xlab", xlab).with("ylab", ylab).build())
+        }
+    )
     .help("The x and y that a plot would make of its arguments.", "xy.coords(cars)$xlab"),
     builtin("extendrange", "x, r = range(x, na.rm = TRUE), f = 0.05", |_, args| {
         let (&[low, high], &([below @ above] | [below, above])) = (&args.reals("r")?[..], &args.reals("f")?[..]) else {
@@ -127,7 +137,9 @@ declare!(
         let points = r.call("cbind", args![args.value("x")?, args.value("y")?, args.value("z")?, 1.0])?;
         let seen = r.call("%*%", args![points, args.value("pmat")?])?;
         let (rows, seen) = (seen.nrow(), seen.reals()?);
-        let projected = |column: usize| seen.iter().skip(column * rows).zip(seen.iter().skip(3 * rows)).map(|(a, w)| a / w).collect::<Value>();
+        let projected = |column: usize| {
+            seen.iter().skip(column * rows).zip(seen.iter().skip(3 * rows)).map(|(a, w)| a / w).collect::<Value>()
+        };
         Ok(Record::new().with("x", projected(0)).with("y", projected(1)).build())
     })
     .help("Projects points as persp did.", "trans3d(0, 0, 100, persp(volcano))"),

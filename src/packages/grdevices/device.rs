@@ -30,7 +30,8 @@ impl FileName {
             let number = if digits.starts_with('0') { format!("{page:0width$}") } else { format!("{page:width$}") };
             Some(format!("{before}{number}{after}"))
         };
-        let parts: Vec<String> = self.pattern.split("%%").map(|part| fill(part).unwrap_or_else(|| part.into())).collect();
+        let parts: Vec<String> =
+            self.pattern.split("%%").map(|part| fill(part).unwrap_or_else(|| part.into())).collect();
         self.folder.join(parts.join("%"))
     }
 }

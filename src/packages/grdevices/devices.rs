@@ -37,6 +37,7 @@ struct Devices {
     open: BTreeMap<usize, Device>,
     current: Option<usize>,
     default: DefaultDevice,
+    default_size: Option<[f64; 2]>,
     /// How many pages the default devices have begun.
     figures: usize,
     recorded: Vec<Figure>,
@@ -51,6 +52,11 @@ pub fn set_default_device(r: &Interp, default: DefaultDevice) {
     with_devices(r, |devices| devices.default = default);
 }
 
+/// Sets the width and height, in inches, of default devices that open from now on.
+pub fn set_default_size(r: &Interp, size: [f64; 2]) {
+    with_devices(r, |devices| devices.default_size = Some(size));
+}
+
 /// The pages of recording devices that are new or have changed since the last call, in order.
 pub fn take_figures(r: &Interp) -> Vec<Figure> {
     with_devices(r, |Devices { open, recorded, .. }| {
@@ -63,13 +69,17 @@ pub fn take_figures(r: &Interp) -> Vec<Figure> {
 fn untaken_figure(device: &mut Device) -> Option<Figure> {
     let page = device.canvas.page.as_ref().filter(|_| matches!(device.destination, Destination::Console))?;
     let before = device.items_taken.replace(page.items.len());
-    (before != device.items_taken).then(|| Figure { number: device.page_number, is_new: before.is_none(), page: page.clone() })
+    (before != device.items_taken).then(|| Figure {
+        number: device.page_number,
+        is_new: before.is_none(),
+        page: page.clone(),
+    })
 }
 
 /// Works on the current device, opening the default one if there is none. `work` must not call back into R.
 pub fn with_device<T>(r: &Interp, work: impl FnOnce(&mut Device) -> T) -> Result<T> {
     if current(r) == NULL_DEVICE {
-        open_default(r, [7.0; 2], "Rplots.pdf")?;
+        open_default(r, with_devices(r, |devices| devices.default_size.unwrap_or([7.0; 2])), "Rplots.pdf")?;
     }
     let result = with_devices(r, |devices| devices.open.get_mut(&devices.current?).map(work));
     result.ok_or_else(|| Error::new("no active device"))
@@ -172,15 +182,18 @@ pub(super) fn select(r: &Interp, number: usize) -> Option<usize> {
 }
 
 declare!(
-    builtin("dev.cur", "", |r, _| Ok(described(r, Some(current(r))))).help("The number of the current device.", "dev.cur()"),
+    builtin("dev.cur", "", |r, _| Ok(described(r, Some(current(r)))))
+        .help("The number of the current device.", "dev.cur()"),
     builtin("dev.list", "", |r, _| {
-        let (numbers, names): (Vec<i32>, Vec<&str>) =
-            with_devices(r, |devices| devices.open.iter().map(|(&number, device)| (number as i32, device.name)).unzip());
+        let (numbers, names): (Vec<i32>, Vec<&str>) = with_devices(r, |devices| {
+            devices.open.iter().map(|(&number, device)| (number as i32, device.name)).unzip()
+        });
         Ok(if numbers.is_empty() { Value::Null } else { Value::from(numbers).with_names(names) })
     })
     .help("The numbers of the open devices.", "dev.list()"),
     builtin("dev.next", "which = dev.cur()", |r, args| {
-        let (from, step) = (args.count("which")?, if args.name() == "dev.next" { Devices::after } else { Devices::before });
+        let (from, step) =
+            (args.count("which")?, if args.name() == "dev.next" { Devices::after } else { Devices::before });
         Ok(described(r, with_devices(r, |devices| step(devices, from))))
     })
     .also("dev.prev")
@@ -196,7 +209,9 @@ declare!(
         Ok(described(r, Some(current(r))))
     })
     .help("Closes a device and finishes its file.", "pdf(NULL); plot(1:3); dev.off()"),
-    builtin("graphics.off", "", |r, _| close_all(r).map(|()| Value::Null)).invisible().help("Closes all devices.", "graphics.off()"),
+    builtin("graphics.off", "", |r, _| close_all(r).map(|()| Value::Null))
+        .invisible()
+        .help("Closes all devices.", "graphics.off()"),
     builtin("dev.size", "units = c(\"in\", \"cm\", \"px\")", |r, args| {
         let (size, resolution) = with_device(r, |device| (device.canvas.regions.device, device.resolution))?;
         let per_inch = match args.choice("units")? {

@@ -11,5 +11,7 @@ mod summaries;
 pub use colours::colours;
 pub use coordinates::{Coordinates, finite_range};
 pub use device::Device;
-pub use devices::{DefaultDevice, Figure, new_figure, set_default_device, take_figures, with_canvas, with_device};
+pub use devices::{
+    DefaultDevice, Figure, new_figure, set_default_device, set_default_size, take_figures, with_canvas, with_device,
+};
 pub use summaries::{BoxSummary, class_count};

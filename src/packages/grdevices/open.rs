@@ -89,8 +89,12 @@ fn bitmap(r: &Interp, args: &mut Args) -> Result {
     if !(width.min(height) >= 0.5 && width.max(height) < 32768.0 && width * height <= MOST_PIXELS) {
         bail!("invalid size: an image has from 1 to 32767 pixels on a side, and at most 250 million in all");
     }
-    let format = if args.name() == "png" { Format::Png } else { Format::Jpeg(args.integer("quality")?.clamp(1, 100) as u8) };
-    add(r, Device::new(args.name(), canvas, resolution, Destination::EachPage(file_name(r, args, "filename")?, format)))?;
+    let format =
+        if args.name() == "png" { Format::Png } else { Format::Jpeg(args.integer("quality")?.clamp(1, 100) as u8) };
+    add(
+        r,
+        Device::new(args.name(), canvas, resolution, Destination::EachPage(file_name(r, args, "filename")?, format)),
+    )?;
     Ok(Value::Null)
 }
 
@@ -166,7 +170,9 @@ declare!(
     builtin("dev.copy", "device, ..., which = dev.next()", |r, args| {
         let open = args.has("device").then(|| args.function("device")).transpose()?;
         let which = args.count("which")?;
-        copy(r, &|| open.as_ref().map_or_else(|| Ok(select(r, which).into()), |open| r.apply(open, args.dots().to_vec())))?;
+        copy(r, &|| {
+            open.as_ref().map_or_else(|| Ok(select(r, which).into()), |open| r.apply(open, args.dots().to_vec()))
+        })?;
         Ok(described(r, Some(current(r))))
     })
     .help("Copies the page to another device.", "plot(cars); dev.copy(png, tempfile()); dev.off()"),
@@ -215,8 +221,28 @@ fn copy(r: &Interp, open: &dyn Fn() -> Result) -> Result<()> {
             }
         }
         let stretched = |region: Rect| to.part(region.shares_of(from));
-        (canvas.regions.figure, canvas.regions.plot) = (stretched(source.regions.figure), stretched(source.regions.plot));
+        (canvas.regions.figure, canvas.regions.plot) =
+            (stretched(source.regions.figure), stretched(source.regions.plot));
         canvas.scales = source.scales;
         canvas.page.iter_mut().for_each(|copy| copy.items.append(&mut items));
     })
+}
+
+declare!(builtin("show.figure", "", show_figure).invisible().help(
+    "Opens the current page in the system's image viewer, and returns its file.",
+    "if (interactive()) show.figure()"
+));
+fn show_figure(r: &Interp, _: &mut Args) -> Result {
+    let Some(page) = with_canvas(r, |canvas| canvas.page.clone())? else { bail!("plot.new has not been called yet") };
+    let file = tempfile::Builder::new().prefix("yhat-figure-").suffix(".png").disable_cleanup(true).tempfile()?;
+    std::fs::write(file.path(), crate::canvas::render::pixels(&page, 120.0, Colour::WHITE)?.png()?)?;
+    let viewer = match std::env::consts::OS {
+        "macos" => "open",
+        "windows" => "explorer",
+        _ => "xdg-open",
+    };
+    if let Err(cause) = std::process::Command::new(viewer).arg(file.path()).spawn() {
+        r.note(format!("The figure is in {}, but {viewer} could not be started: {cause}", file.path().display()));
+    }
+    Ok(file.path().display().to_string().into())
 }

@@ -47,7 +47,11 @@ declare!(
         let count = wanted(args)?;
         let band = |from: f64, to: f64, fade, count| sweep([from / 60.0, 1.0, 1.0], [to / 60.0, fade, 1.0], count);
         let third = count / 3;
-        finish(args, &[band(43.0, 31.0, 1.0, count - 2 * third), band(23.0, 11.0, 1.0, third), band(10.0, 6.0, 0.3, third)].concat())
+        finish(
+            args,
+            &[band(43.0, 31.0, 1.0, count - 2 * third), band(23.0, 11.0, 1.0, third), band(10.0, 6.0, 0.3, third)]
+                .concat(),
+        )
     })
     .help("Colours from blue through green to yellow.", "topo.colors(5)"),
     builtin("cm.colors", "n, alpha, rev = FALSE", |_, args| {
@@ -63,19 +67,27 @@ declare!(
     .also("grey.colors")
     .help("Greys from dark to light.", "gray.colors(4)"),
     builtin("hcl.colors", "n, palette = \"viridis\", alpha = NULL, rev = FALSE, fixup = TRUE", |_, args| {
-        let Some(path) = palettes::Path::named(args.text("palette")?) else { bail!("'palette' does not match any given palette") };
+        let Some(path) = palettes::Path::named(args.text("palette")?) else {
+            bail!("'palette' does not match any given palette")
+        };
         finish(args, &path.sample(wanted(args)?))
     })
     .help("Colours along a named path through HCL space.", "hcl.colors(3, \"Blues\")"),
     builtin("hcl.pals", "type = NULL", |_, args| {
         let kinds = ["qualitative", "sequential", "diverging", "divergingx"];
         let kind = args.optional("type")?.map(|_| args.choice_of("type", &kinds)).transpose()?;
-        Ok(palettes::Path::all().filter(|path| kind.is_none_or(|kind| kind == path.kind)).map(|path| path.name).collect())
+        Ok(palettes::Path::all()
+            .filter(|path| kind.is_none_or(|kind| kind == path.kind))
+            .map(|path| path.name)
+            .collect())
     })
     .help("The names that hcl.colors knows.", "hcl.pals(\"qualitative\")"),
-    builtin("palette.pals", "", |_, _| Ok(palettes::set_names().collect())).help("The names that palette knows.", "palette.pals()"),
+    builtin("palette.pals", "", |_, _| Ok(palettes::set_names().collect()))
+        .help("The names that palette knows.", "palette.pals()"),
     builtin("palette.colors", "n = NULL, palette = \"Okabe-Ito\", alpha, recycle = FALSE, names = FALSE", |_, args| {
-        let Some(set) = palettes::set(args.text("palette")?) else { bail!("'palette' does not match any given palette") };
+        let Some(set) = palettes::set(args.text("palette")?) else {
+            bail!("'palette' does not match any given palette")
+        };
         let mut count = if args.optional("n")?.is_some() { wanted(args)? } else { set.len() };
         if count > set.len() && !args.flag("recycle")? {
             count = set.len();
@@ -94,9 +106,13 @@ fn intensities(colour: Colour) -> [f64; 3] {
 }
 
 declare!(
-    builtin("colorRamp", "colors, bias = 1, space = c(\"rgb\", \"Lab\"), interpolate = c(\"linear\", \"spline\"), alpha = FALSE", ramp)
-        .also("colorRampPalette")
-        .help("A function that interpolates between colours.", "colorRampPalette(c(\"red\", \"blue\"))(3)"),
+    builtin(
+        "colorRamp",
+        "colors, bias = 1, space = c(\"rgb\", \"Lab\"), interpolate = c(\"linear\", \"spline\"), alpha = FALSE",
+        ramp
+    )
+    .also("colorRampPalette")
+    .help("A function that interpolates between colours.", "colorRampPalette(c(\"red\", \"blue\"))(3)"),
     builtin(".rampLevels", "x, colors, bias, space, interpolate, alpha", ramp_levels)
         .help("The intensities at places from 0 to 1 on a colour ramp.", "colorRamp(1:2)(0.5)"),
 );

@@ -3,7 +3,7 @@
 use super::finite_range;
 use crate::eval::prelude::*;
 use crate::numeric::descriptive::{five_numbers, quantiles, standard_deviation};
-use crate::numeric::rounding::significant;
+use crate::numeric::rounding::signif;
 
 pub struct BoxSummary {
     /// The ends of the whiskers, the hinges and the median, from below.
@@ -45,12 +45,15 @@ pub fn class_count(x: &[f64], rule: &str) -> f64 {
         "scott" => 3.5 * standard_deviation(x),
         _ => {
             // Where the quartiles are tied, quantiles further out stand in for them.
-            let rounded: Vec<f64> = x.iter().map(|&number| significant(number, 5)).collect();
+            let rounded: Vec<f64> = x.iter().map(|&number| signif(number, 5.0)).collect();
             let spread = |tail: f64| {
                 let ends = quantiles(&rounded, &[tail, 1.0 - tail], 7);
                 (ends[1] - ends[0]) / (1.0 - 2.0 * tail)
             };
-            (2..=9).map(|power| spread(0.5f64.powi(power))).find(|&width| width > 0.0).unwrap_or(3.5 * standard_deviation(x))
+            (2..=9)
+                .map(|power| spread(0.5f64.powi(power)))
+                .find(|&width| width > 0.0)
+                .unwrap_or(3.5 * standard_deviation(x))
         }
     };
     if width > 0.0 { ((high - low) / width * count.powf(1.0 / 3.0)).ceil().max(1.0) } else { 1.0 }
@@ -61,10 +64,17 @@ declare!(
         let summary = BoxSummary::of(args.value("x")?, args.real("coef")?)?;
         let outliers = if args.flag("do.out")? { summary.outliers } else { Vec::<f64>::new().into() };
         let notch = args.flag("do.conf")?.then_some(summary.notch);
-        Ok(Record::new().with("stats", summary.stats).with("n", summary.count).with("conf", notch).with("out", outliers).build())
+        Ok(Record::new()
+            .with("stats", summary.stats)
+            .with("n", summary.count)
+            .with("conf", notch)
+            .with("out", outliers)
+            .build())
     })
     .help("The numbers that a box plot shows.", "boxplot.stats(c(1:9, 30))"),
-    builtin("nclass.Sturges", "x", |_, args| Ok(class_count(&args.reals("x")?, &args.name()[7..].to_lowercase()).into()))
-        .also("nclass.scott nclass.FD")
-        .help("A number of classes for a histogram.", "nclass.Sturges(precip)"),
+    builtin("nclass.Sturges", "x", |_, args| Ok(
+        class_count(&args.reals("x")?, &args.name()[7..].to_lowercase()).into()
+    ))
+    .also("nclass.scott nclass.FD")
+    .help("A number of classes for a histogram.", "nclass.Sturges(precip)"),
 );
