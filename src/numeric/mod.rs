@@ -26,3 +26,5 @@ pub mod descriptive;
 pub mod hypothesis;
 pub mod interpolation;
 pub mod smoothers;
+pub mod clustering;
+pub mod factor_analysis;

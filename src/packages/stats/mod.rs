@@ -4,3 +4,4 @@ pub mod derivatives;
 pub mod descriptive;
 pub mod distributions;
 pub mod formulas;
+mod multivariate;

@@ -3,6 +3,7 @@
 use super::levels::drop_levels;
 use super::make::{Recoding, as_factor};
 use crate::eval::prelude::*;
+use crate::packages::base::printing::with_first;
 use crate::packages::base::frames::select_column_rows;
 use crate::value::concatenate;
 
@@ -82,10 +83,7 @@ impl Classification {
         if x.nrow() != self.cells.len() {
             bail!("arguments must have same length");
         }
-        let summarise = |rows: &Positions| {
-            let part = Arg::new(select_column_rows(r, x, rows)?);
-            r.apply(function, std::iter::once(part).chain(extra.iter().cloned()))
-        };
+        let summarise = |rows: &Positions| r.apply(function, with_first(select_column_rows(r, x, rows)?, extra));
         self.members().iter().map(|rows| (!rows.is_empty()).then(|| summarise(rows)).transpose()).collect()
     }
 

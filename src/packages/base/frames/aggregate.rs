@@ -5,6 +5,7 @@ use super::convert::as_data_frame;
 use super::grid::grid_positions;
 use super::missing::complete_cases;
 use crate::eval::prelude::*;
+use crate::packages::base::printing::with_first;
 use crate::formula::{Frame, FrameOptions};
 use crate::packages::base::factors::{Classification, factor};
 use crate::value::{Groups, order, unlist};
@@ -89,10 +90,7 @@ fn summarise_groups(r: &Interp, args: &Args, data: &Value, keys: &Value) -> Resu
     for column in data.items() {
         let summarise = |rows: &Positions| match rows.len() {
             0 => Ok(None),
-            _ => {
-                let part = Arg::new(select_column_rows(r, column, rows)?);
-                r.apply(&function, std::iter::once(part).chain(extra.iter().cloned())).map(Some)
-            }
+            _ => r.apply(&function, with_first(select_column_rows(r, column, rows)?, extra)).map(Some),
         };
         let results: Vec<Option<Value>> = members.iter().map(summarise).collect::<Result<_>>()?;
         columns.push(if simplify { simplified(results)? } else { Value::list(results.into_iter().map(Value::from)) });

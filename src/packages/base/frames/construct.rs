@@ -4,6 +4,7 @@ use super::columns::{frame_of, recycle_column, row_names_of};
 use super::convert::{Conversion, convert, is_plain_column};
 use super::row_names::{as_row_names, repeated};
 use crate::eval::prelude::*;
+use crate::packages::base::printing::with_first;
 use crate::format::make_names;
 
 /// The options of `data.frame`.
@@ -167,9 +168,7 @@ declare!(
     builtin("I", "x", |_, args| Ok(as_is(args.take("x")?)))
         .help("Keeps x as it is in a data frame, and as arithmetic in a formula.", "data.frame(m = I(diag(2)))"),
     builtin("[.AsIs", "x, ...", |r, args| {
-        let mut arguments = vec![Arg::new(without_as_is(args.take("x")?))];
-        arguments.extend_from_slice(args.dots());
-        r.call("[", arguments).map(as_is)
+        r.call("[", with_first(without_as_is(args.take("x")?), args.dots())).map(as_is)
     }),
 );
 

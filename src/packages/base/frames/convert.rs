@@ -110,6 +110,7 @@ fn from_array(r: &Interp, x: &Value, dim: &[usize], conversion: Conversion) -> R
     }
     let labels: Option<Vec<Text>> = match dim {
         [_, _] => x.dimnames_at(1).map(|names| names.strings().to_vec()),
+        _ if x.attr("dimnames").is_none() => None,
         _ => {
             let along = |at: usize| {
                 x.dimnames_at(at)

@@ -6,6 +6,7 @@ use super::convert::as_data_frame;
 use super::grid::grid_positions;
 use super::split::flattened;
 use crate::eval::prelude::*;
+use crate::packages::base::printing::with_first;
 use crate::numeric::summation::Sum;
 use crate::packages::base::factors::{Classification, factor_in_order_of_appearance, factor_keeping_na};
 use crate::value::Groups;
@@ -90,7 +91,7 @@ fn print_by(r: &Interp, args: &mut Args) -> Result {
         }
         r.call(
             "print",
-            std::iter::once(Arg::new(results.element(cell))).chain(extra.iter().cloned()).collect::<Vec<_>>(),
+            with_first(results.element(cell), extra),
         )?;
     }
     Ok(results.clone())

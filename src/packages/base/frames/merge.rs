@@ -1,7 +1,7 @@
 //! `merge`: the join of two data frames, in R's order of rows.
 
 use super::bind::{end_to_end, stack_parts};
-use super::columns::{column_names, frame_of, row_names_of, select_column_rows, select_each};
+use super::columns::{column_names, frame_of, row_names_of, select_each};
 use super::convert::as_data_frame;
 use crate::eval::prelude::*;
 use crate::value::NA_POSITION;
@@ -137,30 +137,30 @@ fn merge(r: &Interp, args: &mut Args) -> Result {
     if x.keys.len() != y.keys.len() {
         bail!("'by.x' and 'by.y' specify different numbers of columns");
     }
-    let key_row = |&(x_row, y_row): &(usize, usize)| if x_row == NA_POSITION { x.rows + y_row } else { x_row };
-    let pairs = if x.keys.is_empty() {
+    let (mut pairs, keys) = if x.keys.is_empty() {
         let count = check_length::<[usize; 8]>(x.rows as f64 * y.rows as f64)?;
-        (0..count).map(|at| (at % x.rows, at / x.rows)).collect()
+        ((0..count).map(|at| (at % x.rows, at / x.rows)).collect(), Value::Null)
     } else {
         let keys = joint_keys(r, &x, &y)?;
-        let pairs = pair_rows(&keys, x.rows, args.value("incomparables")?, (args.flag("all.x")?, args.flag("all.y")?))?;
-        if args.flag("sort")? {
-            order(&[keys.select(&Positions::Each(pairs.iter().map(key_row).collect()))])?
-                .iter()
-                .map(|&at| pairs[at])
-                .collect()
-        } else {
-            pairs
-        }
+        (pair_rows(&keys, x.rows, args.value("incomparables")?, (args.flag("all.x")?, args.flag("all.y")?))?, keys)
     };
-
-    let (x_rows, y_rows): (Vec<usize>, Vec<usize>) = pairs.iter().copied().unzip();
-    let (key_rows, needs_y) = (Positions::Each(pairs.iter().map(key_row).collect()), x_rows.contains(&NA_POSITION));
-    let mut columns = Vec::new();
-    for (own, other) in x.keys.iter().zip(&y.keys) {
-        let source = if needs_y { &stack_parts(r, own, &[own.clone(), other.clone()])? } else { own };
-        columns.push(select_column_rows(r, source, &key_rows)?);
+    let key_rows = |pairs: &[(usize, usize)]| {
+        Positions::Each(pairs.iter().map(|&(x_row, y_row)| if x_row == NA_POSITION { x.rows + y_row } else { x_row }).collect())
+    };
+    let mut key_columns = x.keys.clone();
+    if pairs.iter().any(|pair| pair.0 == NA_POSITION) {
+        for (own, other) in key_columns.iter_mut().zip(&y.keys) {
+            *own = stack_parts(r, own, &[own.clone(), other.clone()])?;
+        }
     }
+    if args.flag("sort")? && !keys.is_null() {
+        // R orders by the columns themselves only if some row has no partner.
+        let is_outer = pairs.iter().any(|pair| pair.0.max(pair.1) == NA_POSITION);
+        let criteria = select_each(r, if is_outer { &key_columns } else { std::slice::from_ref(&keys) }, &key_rows(&pairs))?;
+        pairs = order(&criteria)?.iter().map(|&at| pairs[at]).collect();
+    }
+    let (x_rows, y_rows): (Vec<usize>, Vec<usize>) = pairs.iter().copied().unzip();
+    let mut columns = select_each(r, &key_columns, &key_rows(&pairs))?;
     columns.extend(select_each(r, &x.others, &x_rows.into())?);
     columns.extend(select_each(r, &y.others, &y_rows.into())?);
     Ok(frame_of(

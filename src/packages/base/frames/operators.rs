@@ -4,6 +4,7 @@ use super::bind::end_to_end;
 use super::columns::{column_names, frame_of, matrix_columns, row_names_of};
 use super::matrices::{as_matrix, labelled_matrix, spread_names};
 use crate::eval::prelude::*;
+use crate::packages::base::printing::with_first;
 
 declare!(
     builtin("Ops.data.frame", "e1, e2", operate),
@@ -58,9 +59,7 @@ fn apply_math(r: &Interp, args: &mut Args) -> Result {
         bail!("non-numeric-alike variable(s) in data frame: {}", others.join(", "));
     }
     for column in frame.items_mut().into_iter().flatten() {
-        let mut arguments = vec![Arg::new(std::mem::take(column))];
-        arguments.extend_from_slice(args.dots());
-        *column = r.call(args.generic(), arguments)?;
+        *column = r.call(args.generic(), with_first(std::mem::take(column), args.dots()))?;
     }
     Ok(frame)
 }

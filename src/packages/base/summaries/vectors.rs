@@ -6,6 +6,7 @@ use crate::numeric::descriptive::quantiles;
 use crate::numeric::rounding::{signif, zap_small};
 use crate::numeric::summation::mean;
 use crate::packages::base::factors::Classification;
+use crate::packages::base::printing::digits_argument;
 
 const CLASS: [&str; 2] = ["summaryDefault", "table"];
 const MISSING: &str = "NA's";
@@ -22,7 +23,7 @@ declare!(
     builtin(
         "format.summaryDefault",
         "x, digits = max(3L, getOption(\"digits\") - 3L), zdigits = 4L, ...",
-        |r, args| { format_summary(r, args.value("x")?, shown_digits(r, args)?, args.count("zdigits")?) }
+        |r, args| { format_summary(r, args.value("x")?, digits_argument(r, args)?, args.count("zdigits")?) }
     ),
     builtin(
         "print.summaryDefault",
@@ -46,13 +47,6 @@ fn time_attributes(x: &Value) -> Attributes {
     let mut attributes = x.attributes().filtered(|name| matches!(name, "tzone" | "units"));
     attributes.set("class", x.old_class().iter().filter(|class| **class != CLASS[0]).cloned().collect());
     attributes
-}
-
-fn shown_digits(r: &Interp, args: &Args) -> Result<usize> {
-    match args.optional("digits")? {
-        Some(_) => args.count("digits"),
-        None => Ok(r.option("digits").as_real().map_or(7, |digits| digits as usize)),
-    }
 }
 
 fn summary(r: &Interp, args: &mut Args) -> Result {
@@ -175,7 +169,7 @@ fn format_summary(r: &Interp, x: &Value, digits: usize, spare_digits: usize) -> 
 }
 
 fn print_summary(r: &Interp, args: &mut Args) -> Result {
-    let (x, digits, spare_digits) = (args.value("x")?, shown_digits(r, args)?, args.count("zdigits")?);
+    let (x, digits, spare_digits) = (args.value("x")?, digits_argument(r, args)?, args.count("zdigits")?);
     let mut shown = match x.attr("units").and_then(Value::as_str) {
         _ if x.is_text() => x.clone().with_class(Value::Null),
         Some(units) => {

@@ -1,0 +1,15 @@
+//! Multivariate analysis: components, distances and clusters.
+
+mod component_plots;
+mod covariance;
+mod dendrogram;
+mod distances;
+mod factanal;
+mod hierarchy;
+mod k_means;
+mod loadings;
+mod observations;
+mod prcomp;
+mod princomp;
+mod scaling;
+mod tree_plots;
