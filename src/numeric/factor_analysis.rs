@@ -59,7 +59,8 @@ impl Problem<'_> {
 
     fn loadings(&self, psi: &[f64]) -> Result<Matrix, Failure> {
         let SymmetricEigen { values, vectors } = self.scaled_eigen(psi, true)?;
-        let entry = |row: usize, column: usize| vectors[(row, column)] * (psi[row] * (values[column] - 1.0).max(0.0)).sqrt();
+        let entry =
+            |row: usize, column: usize| vectors[(row, column)] * (psi[row] * (values[column] - 1.0).max(0.0)).sqrt();
         Ok(Matrix::from_fn(psi.len(), self.factors, entry))
     }
 
@@ -77,12 +78,14 @@ pub fn inverse(matrix: &Matrix) -> Result<Matrix, Failure> {
 /// counts alike.
 pub fn varimax(loadings: &Matrix, normalise: bool, tolerance: f64) -> Result<Matrix, Failure> {
     const MOST_ITERATIONS: usize = 1000;
-    let x = loadings.map_with_location(|row, _, value| if normalise { value / loadings.row(row).norm() } else { value });
+    let x =
+        loadings.map_with_location(|row, _, value| if normalise { value / loadings.row(row).norm() } else { value });
     let (mut rotation, mut criterion) = (Matrix::identity(x.ncols(), x.ncols()), 0.0);
     for _ in 0..MOST_ITERATIONS {
         let rotated = &x * &rotation;
         let mean_squares = rotated.map(|value| value * value).row_mean();
-        let gradient = x.tr_mul(&rotated.map_with_location(|_, column, value| value * (value * value - mean_squares[column])));
+        let gradient =
+            x.tr_mul(&rotated.map_with_location(|_, column, value| value * (value * value - mean_squares[column])));
         let parts = svd(View::of(&gradient), Vectors::Thin)?;
         rotation = parts.u * parts.v.transpose();
         let previous = std::mem::replace(&mut criterion, parts.values.iter().sum());
@@ -106,5 +109,9 @@ pub fn promax(loadings: &Matrix, power: f64) -> Result<Matrix, Failure> {
 pub fn conventional_order(loadings: &Matrix) -> Matrix {
     let mut order: Vec<usize> = (0..loadings.ncols()).collect();
     order.sort_by(|&a, &b| loadings.column(b).norm_squared().total_cmp(&loadings.column(a).norm_squared()));
-    Matrix::from_fn(order.len(), order.len(), |old, new| if order[new] == old { loadings.column(old).sum().signum() } else { 0.0 })
+    Matrix::from_fn(
+        order.len(),
+        order.len(),
+        |old, new| if order[new] == old { loadings.column(old).sum().signum() } else { 0.0 },
+    )
 }

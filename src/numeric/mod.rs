@@ -22,9 +22,9 @@ pub mod special;
 pub mod summation;
 
 pub use error::{Failure, check_interrupt, set_interrupted};
+pub mod clustering;
 pub mod descriptive;
+pub mod factor_analysis;
 pub mod hypothesis;
 pub mod interpolation;
 pub mod smoothers;
-pub mod clustering;
-pub mod factor_analysis;

@@ -21,7 +21,8 @@ impl Metric {
         let pairs = || a.iter().zip(b).filter(|(a, b)| !a.is_nan() && !b.is_nan());
         let gaps = || pairs().map(|(a, b)| (a - b).abs());
         let scaled_sum = |terms: &mut dyn Iterator<Item = f64>| {
-            let (sum, used) = terms.filter(|term| !term.is_nan()).fold((0.0, 0), |(sum, used), term| (sum + term, used + 1));
+            let (sum, used) =
+                terms.filter(|term| !term.is_nan()).fold((0.0, 0), |(sum, used), term| (sum + term, used + 1));
             (used > 0).then(|| sum / (f64::from(used) / a.len() as f64))
         };
         match self {
@@ -32,7 +33,9 @@ impl Metric {
             Metric::Maximum => gaps().filter(|gap| !gap.is_nan()).reduce(f64::max),
             Metric::Manhattan => scaled_sum(&mut gaps()),
             Metric::Canberra => scaled_sum(&mut pairs().map(|(a, b)| (a - b).abs() / (a.abs() + b.abs()))),
-            Metric::Minkowski(power) => scaled_sum(&mut gaps().map(|gap| gap.powf(power))).map(|sum| sum.powf(1.0 / power)),
+            Metric::Minkowski(power) => {
+                scaled_sum(&mut gaps().map(|gap| gap.powf(power))).map(|sum| sum.powf(1.0 / power))
+            }
             Metric::Binary => {
                 let either = pairs().filter(|&(&a, &b)| a != 0.0 || b != 0.0).count();
                 let both = pairs().filter(|&(&a, &b)| a != 0.0 && b != 0.0).count();

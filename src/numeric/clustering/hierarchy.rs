@@ -63,7 +63,9 @@ impl Tree {
         let mut tree = Tree { joins: Vec::new(), heights: Vec::new() };
         for step in 0..count - 1 {
             check_interrupt()?;
-            let a = active.iter().fold(active[0], |best, &next| if nearest[next].0 < nearest[best].0 { next } else { best });
+            let a = active
+                .iter()
+                .fold(active[0], |best, &next| if nearest[next].0 < nearest[best].0 { next } else { best });
             let (gap, b) = nearest[a];
             tree.joins.push([nodes[a].min(nodes[b]), nodes[a].max(nodes[b])]);
             tree.heights.push(gap);
@@ -71,7 +73,8 @@ impl Tree {
             active.retain(|&cluster| cluster != b);
             for &other in active.iter().filter(|&&other| other != a) {
                 let (to_a, to_b) = (pair_index(count, a, other), pair_index(count, b, other));
-                distances[to_a] = linkage.update((sizes[a], distances[to_a]), (sizes[b], distances[to_b]), gap, sizes[other]);
+                distances[to_a] =
+                    linkage.update((sizes[a], distances[to_a]), (sizes[b], distances[to_b]), gap, sizes[other]);
                 if other < a && distances[to_a] < nearest[other].0 {
                     nearest[other] = (distances[to_a], a);
                 }

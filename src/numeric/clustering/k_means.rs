@@ -32,9 +32,15 @@ pub struct Partition<'a> {
 
 impl<'a> Partition<'a> {
     /// Hartigan and Wong's method needs at least two centres.
-    pub fn fit(points: Points<'a>, centres: Vec<f64>, algorithm: Algorithm, max_iterations: usize) -> Result<Self, Failure> {
+    pub fn fit(
+        points: Points<'a>,
+        centres: Vec<f64>,
+        algorithm: Algorithm,
+        max_iterations: usize,
+    ) -> Result<Self, Failure> {
         let sizes = vec![0; centres.len() / points.dimension];
-        let mut partition = Partition { points, cluster: Vec::new(), centres, sizes, iterations: 0, ending: Ending::TooManyIterations };
+        let mut partition =
+            Partition { points, cluster: Vec::new(), centres, sizes, iterations: 0, ending: Ending::TooManyIterations };
         let mut transfers = None;
         match algorithm {
             Algorithm::HartiganWong => transfers = Some(Transfers::start(&mut partition)?),
@@ -150,7 +156,8 @@ struct Transfers {
 impl Transfers {
     fn start(partition: &mut Partition) -> Result<Transfers, Failure> {
         let count = partition.points.count();
-        let runner_up = (0..count).map(|point| partition.nearest(point, Some(partition.nearest(point, None)))).collect();
+        let runner_up =
+            (0..count).map(|point| partition.nearest(point, Some(partition.nearest(point, None)))).collect();
         partition.reassign_all();
         if partition.sizes.contains(&0) {
             return Err(Failure::invalid("empty cluster: try a better set of initial centers"));
@@ -176,9 +183,12 @@ impl Transfers {
             self.quiet_steps += 1;
             let (own, runner_up) = (partition.cluster[point], self.runner_up[point]);
             if partition.sizes[own] > 1 {
-                let (mut best, mut cost) = (runner_up, partition.distance(point, runner_up) * partition.joining_factor(runner_up));
+                let (mut best, mut cost) =
+                    (runner_up, partition.distance(point, runner_up) * partition.joining_factor(runner_up));
                 let is_live = |cluster: usize| step < self.live_until[cluster];
-                for other in (0..clusters).filter(|&other| other != own && other != runner_up && (is_live(own) || is_live(other))) {
+                for other in (0..clusters)
+                    .filter(|&other| other != own && other != runner_up && (is_live(own) || is_live(other)))
+                {
                     let (distance, factor) = (partition.distance(point, other), partition.joining_factor(other));
                     if distance < cost / factor {
                         (best, cost) = (other, distance * factor);

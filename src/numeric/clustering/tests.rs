@@ -21,7 +21,8 @@ fn for_random_points(check: impl Fn(Points)) {
 #[test]
 fn metrics_obey_the_triangle_inequality() {
     for_random_points(|points| {
-        for metric in [Metric::Euclidean, Metric::Maximum, Metric::Manhattan, Metric::Canberra, Metric::Minkowski(3.0)] {
+        for metric in [Metric::Euclidean, Metric::Maximum, Metric::Manhattan, Metric::Canberra, Metric::Minkowski(3.0)]
+        {
             let distances = pairwise(points, metric, f64::NAN);
             let between = |a, b| distances[pair_index(COUNT, a, b)];
             assert!((2..COUNT).all(|via| between(0, 1) <= between(0, via) + between(via, 1) + 1e-12));
@@ -33,7 +34,8 @@ fn metrics_obey_the_triangle_inequality() {
 fn single_and_complete_linkage_bracket_every_distance() {
     for_random_points(|points| {
         let distances = pairwise(points, Metric::Euclidean, f64::NAN);
-        let [single, complete] = [Linkage::Single, Linkage::Complete].map(|linkage| Tree::grow(distances.clone(), vec![1.0; COUNT], linkage).unwrap());
+        let [single, complete] = [Linkage::Single, Linkage::Complete]
+            .map(|linkage| Tree::grow(distances.clone(), vec![1.0; COUNT], linkage).unwrap());
         assert!(single.heights.is_sorted() && complete.heights.is_sorted());
         assert!(single.cophenetic().iter().zip(&distances).all(|(joined, distance)| joined <= distance));
         assert!(complete.cophenetic().iter().zip(&distances).all(|(joined, distance)| joined >= distance));

@@ -3,8 +3,8 @@
 use super::levels::drop_levels;
 use super::make::{Recoding, as_factor};
 use crate::eval::prelude::*;
-use crate::packages::base::printing::with_first;
 use crate::packages::base::frames::select_column_rows;
+use crate::packages::base::printing::with_first;
 use crate::value::concatenate;
 
 declare!(

@@ -123,7 +123,9 @@ fn relevel(_: &Interp, args: &mut Args) -> Result {
         None => {
             let name = &reference.texts()?[0];
             let found = factor.levels().iter().position(|level| level == name);
-            found.ok_or_else(|| Error::new("'ref' must be an existing level").with_hint(format!("there is no level '{name}'")))?
+            found.ok_or_else(|| {
+                Error::new("'ref' must be an existing level").with_hint(format!("there is no level '{name}'"))
+            })?
         }
     };
     permute_levels(factor, &std::iter::once(first).chain((0..count).filter(|&at| at != first)).collect::<Vec<_>>())

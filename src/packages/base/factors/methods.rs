@@ -11,6 +11,12 @@ declare!(
         if args.flag("drop")? { drop_levels(&part) } else { Ok(part) }
     }),
     builtin("[<-.factor", "x, ..., value", replace).also("[[<-.factor").in_place(),
+    // Unlike `x[i] <- NA`, this gives a missing code even where NA is a level.
+    builtin("is.na<-.factor", "x, value", |_, args| {
+        let mut factor = args.take("x")?;
+        factor.assign_subset(&[args.take("value")?], &NA_INTEGER.into())?;
+        Ok(factor)
+    }),
     builtin("length<-.factor", "x, value", |_, args| {
         Ok(args.value("x")?.select(&Positions::Span(0..check_length::<i32>(args.real("value")?)?)))
     }),

@@ -5,9 +5,9 @@ use super::convert::as_data_frame;
 use super::grid::grid_positions;
 use super::missing::complete_cases;
 use crate::eval::prelude::*;
-use crate::packages::base::printing::with_first;
 use crate::formula::{Frame, FrameOptions};
 use crate::packages::base::factors::{Classification, factor};
+use crate::packages::base::printing::with_first;
 use crate::value::{Groups, order, unlist};
 
 declare!(

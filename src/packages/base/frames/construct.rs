@@ -4,8 +4,8 @@ use super::columns::{frame_of, recycle_column, row_names_of};
 use super::convert::{Conversion, convert, is_plain_column};
 use super::row_names::{as_row_names, repeated};
 use crate::eval::prelude::*;
-use crate::packages::base::printing::with_first;
 use crate::format::make_names;
+use crate::packages::base::printing::with_first;
 
 /// The options of `data.frame`.
 #[derive(Clone, Copy)]

@@ -6,9 +6,9 @@ use super::convert::as_data_frame;
 use super::grid::grid_positions;
 use super::split::flattened;
 use crate::eval::prelude::*;
-use crate::packages::base::printing::with_first;
 use crate::numeric::summation::Sum;
 use crate::packages::base::factors::{Classification, factor_in_order_of_appearance, factor_keeping_na};
+use crate::packages::base::printing::with_first;
 use crate::value::Groups;
 
 declare!(
@@ -89,10 +89,7 @@ fn print_by(r: &Interp, args: &mut Args) -> Result {
         for ((title, levels), along) in margins.named_items().zip(&places) {
             outln!(r, "{title}: {}", levels.label_at(along[cell]));
         }
-        r.call(
-            "print",
-            with_first(results.element(cell), extra),
-        )?;
+        r.call("print", with_first(results.element(cell), extra))?;
     }
     Ok(results.clone())
 }

@@ -145,7 +145,9 @@ fn merge(r: &Interp, args: &mut Args) -> Result {
         (pair_rows(&keys, x.rows, args.value("incomparables")?, (args.flag("all.x")?, args.flag("all.y")?))?, keys)
     };
     let key_rows = |pairs: &[(usize, usize)]| {
-        Positions::Each(pairs.iter().map(|&(x_row, y_row)| if x_row == NA_POSITION { x.rows + y_row } else { x_row }).collect())
+        Positions::Each(
+            pairs.iter().map(|&(x_row, y_row)| if x_row == NA_POSITION { x.rows + y_row } else { x_row }).collect(),
+        )
     };
     let mut key_columns = x.keys.clone();
     if pairs.iter().any(|pair| pair.0 == NA_POSITION) {
@@ -156,7 +158,8 @@ fn merge(r: &Interp, args: &mut Args) -> Result {
     if args.flag("sort")? && !keys.is_null() {
         // R orders by the columns themselves only if some row has no partner.
         let is_outer = pairs.iter().any(|pair| pair.0.max(pair.1) == NA_POSITION);
-        let criteria = select_each(r, if is_outer { &key_columns } else { std::slice::from_ref(&keys) }, &key_rows(&pairs))?;
+        let criteria =
+            select_each(r, if is_outer { &key_columns } else { std::slice::from_ref(&keys) }, &key_rows(&pairs))?;
         pairs = order(&criteria)?.iter().map(|&at| pairs[at]).collect();
     }
     let (x_rows, y_rows): (Vec<usize>, Vec<usize>) = pairs.iter().copied().unzip();

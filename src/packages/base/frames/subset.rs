@@ -58,9 +58,9 @@ pub(super) fn chosen_columns(r: &Interp, args: &Args, x: &Value) -> Result {
 }
 
 fn transform(r: &Interp, args: &mut Args) -> Result {
-    let mut frame = args.take("_data")?;
+    let (mut frame, construction) = (args.take("_data")?, Construction { check_names: false, ..Construction::DEFAULT });
     if !frame.is_data_frame() {
-        frame = Construction::DEFAULT.build(r, &[Arg::new(frame).written_as(Value::symbol("_data"))])?;
+        frame = construction.build(r, &[Arg::new(frame).written_as(Value::symbol("_data"))])?;
     }
     let env = Env::from_list(&frame, args.caller());
     let mut added = Vec::new();
@@ -78,7 +78,7 @@ fn transform(r: &Interp, args: &mut Args) -> Result {
         return Ok(frame);
     }
     added.insert(0, Arg::new(frame));
-    Construction { check_names: false, ..Construction::DEFAULT }.build(r, &added)
+    construction.build(r, &added)
 }
 
 fn within(r: &Interp, args: &mut Args) -> Result {

@@ -47,7 +47,10 @@ fn print(r: &Interp, args: &mut Args) -> Result {
     outln!(r, "Number of factors: {} ", figure("n.vars")?);
     if x.field("statistic").is_some() {
         let statistic = figure("statistic")?;
-        let statistic = number(crate::numeric::rounding::round(statistic, (digits as f64 - statistic.log10()).max(0.0)), r.digits());
+        let statistic = number(
+            crate::numeric::rounding::round(statistic, (digits as f64 - statistic.log10()).max(0.0)),
+            r.digits(),
+        );
         let p = &p_values(&[figure("p.value")?], digits, 0.0)[0];
         outln!(r, "Test for independence of all factors:");
         outln!(r, "\tChisq = {statistic}, df = {}, p-value = {p}", figure("parameter")?);

@@ -8,7 +8,7 @@ use crate::format::{Justify, numbers, padded, width};
 use crate::formula::{Frame, FrameOptions};
 
 declare!(
-    builtin("ftable", "..., exclude, row.vars = NULL, col.vars = NULL", ftable)
+    builtin("ftable", "..., exclude, dnn, row.vars = NULL, col.vars = NULL", ftable)
         .help("A table of many dimensions laid out flat.", "ftable(Titanic, row.vars = 1:2)"),
     builtin("as.table.ftable", "x, ...", |_, args| unflatten(args.value("x")?)),
     builtin("as.data.frame.ftable", "x, row.names = NULL, optional = FALSE, ...", |r, args| {
@@ -36,7 +36,7 @@ fn ftable(r: &Interp, args: &mut Args) -> Result {
     let table_of = |arguments: &[Arg]| match arguments {
         [only] if only.value.inherits("ftable") => unflatten(&only.value),
         [only] if only.value.dim().is_some() => as_table(&only.value),
-        _ => tabulate(r, &titled_variables(arguments, 1), excluded.as_deref(), use_na),
+        _ => tabulate(r, &titled_variables(arguments, args.given("dnn"), 1)?, excluded.as_deref(), use_na),
     };
     let (formulas, others): (Vec<Arg>, Vec<Arg>) =
         args.dots().iter().cloned().partition(|arg| arg.value.inherits("formula"));

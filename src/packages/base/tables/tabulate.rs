@@ -46,20 +46,24 @@ fn countable(r: &Interp, variable: &Value, excluded: Option<&[Text]>, use_na: &s
 }
 
 /// The arguments as a list, named after the dimensions that they make.
-pub(super) fn titled_variables(arguments: &[Arg], deparse_level: i32) -> Value {
+pub(super) fn titled_variables(arguments: &[Arg], titles: Option<&Value>, deparse_level: i32) -> Result {
     let title = |argument: &Arg| match argument.expr() {
         _ if argument.name.is_some() => argument.label().to_string(),
         Value::Symbol(symbol) if deparse_level > 0 => symbol.as_str().to_string(),
         code if deparse_level > 1 => code.deparsed(),
         _ => String::new(),
     };
-    match arguments {
+    let mut variables = match arguments {
         [only] if only.value.is_list() && !only.value.inherits("POSIXlt") => {
             let numbered = || (1..=only.value.len()).map(|at| format!("{}.{at}", title(only))).collect();
             Value::from(only.value.items()).with_names(only.value.names_value().cloned().unwrap_or_else(numbered))
         }
         _ => Arg::to_list(arguments).with_names(arguments.iter().map(title).collect::<Value>()),
+    };
+    if let Some(titles) = titles {
+        variables.set_names(titles)?;
     }
+    Ok(variables)
 }
 
 pub(super) fn tabulate(r: &Interp, variables: &Value, excluded: Option<&[Text]>, use_na: &str) -> Result {
@@ -69,13 +73,7 @@ pub(super) fn tabulate(r: &Interp, variables: &Value, excluded: Option<&[Text]>,
 }
 
 fn table(r: &Interp, args: &mut Args) -> Result {
-    let mut variables = titled_variables(args.dots(), args.integer("deparse.level")?);
-    if let Some(titles) = args
-        .given("dnn")
-        .filter(|titles| titles.len() == variables.len() || !args.dots().iter().any(|arg| arg.value.is_list()))
-    {
-        variables.set_names(titles)?;
-    }
+    let variables = titled_variables(args.dots(), args.given("dnn"), args.integer("deparse.level")?)?;
     let excluded = args.given("exclude").map(Value::texts).transpose()?;
     let keeps_na = !args.has("useNA") && excluded.as_ref().is_some_and(|excluded| !excluded.contains(&Text::NA));
     tabulate(r, &variables, excluded.as_deref(), if keeps_na { "ifany" } else { &args.choice("useNA")? })

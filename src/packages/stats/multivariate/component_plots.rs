@@ -30,7 +30,11 @@ pub(super) fn draw(r: &Interp, name: &str, own: impl IntoIterator<Item = Arg>, o
 }
 
 /// Draws with some graphical parameters changed, and puts them back even after an error.
-pub(super) fn with_parameters(r: &Interp, changes: impl IntoIterator<Item = Arg>, work: &dyn Fn() -> Result<()>) -> Result<()> {
+pub(super) fn with_parameters(
+    r: &Interp,
+    changes: impl IntoIterator<Item = Arg>,
+    work: &dyn Fn() -> Result<()>,
+) -> Result<()> {
     let saved = r.call("par", changes)?;
     let outcome = work();
     r.call("par", args![saved])?;
@@ -43,15 +47,18 @@ fn biplot_components(r: &Interp, args: &mut Args) -> Result {
     if choices.len() != 2 {
         bail!("length of choices must be 2");
     }
-    let chosen = |name: &str| Observations::new(r, &fit.require(name)?.subset(&[Value::Missing, choices.clone()], false)?);
+    let chosen =
+        |name: &str| Observations::new(r, &fit.require(name)?.subset(&[Value::Missing, choices.clone()], false)?);
     let (mut scores, mut weights) = (chosen(scores)?, chosen(weights)?);
     let root = (scores.rows() as f64).sqrt();
     let divisor = if args.flag("pc.biplot")? { root } else { 1.0 };
     let deviations = fit.require("sdev")?.subset(std::slice::from_ref(choices), true)?;
-    let stretch: Vec<f64> = deviations.reals()?.iter().map(|deviation| (deviation * root).powf(power) / divisor).collect();
+    let stretch: Vec<f64> =
+        deviations.reals()?.iter().map(|deviation| (deviation * root).powf(power) / divisor).collect();
     scores.sweep(&stretch, |score, stretch| score / stretch)?;
     weights.sweep(&stretch, |weight, stretch| weight * stretch)?;
-    let [scores, weights] = [scores, weights].map(|part| Value::from(part.values).with_dimnames(part.row_names, part.names));
+    let [scores, weights] =
+        [scores, weights].map(|part| Value::from(part.values).with_dimnames(part.row_names, part.names));
     draw(r, "biplot", args![scores, weights], args.dots()).map(|()| Value::Null)
 }
 
@@ -74,7 +81,8 @@ fn biplot(r: &Interp, args: &mut Args) -> Result {
         let (least, most) = extremes(&limits);
         limits = vec![least, most, least, most];
     }
-    let ratio = wanted.iter().zip(&limits).map(|(wanted, limit)| wanted / limit).fold(0.0, f64::max) / args.real("expand")?;
+    let ratio =
+        wanted.iter().zip(&limits).map(|(wanted, limit)| wanted / limit).fold(0.0, f64::max) / args.real("expand")?;
     let window = |name: &str, usual: &[f64], times: f64| -> Result {
         let ends = args.optional(name)?.map_or(Ok(usual.into()), Value::reals)?;
         Ok(ends.iter().map(|end| end * times).collect())
@@ -83,18 +91,29 @@ fn biplot(r: &Interp, args: &mut Args) -> Result {
         let own = args.given(name).and_then(Value::non_null).cloned().or_else(|| points.row_names());
         own.unwrap_or_else(|| super::observations::numbered(stem, points.nrow()))
     };
-    let (colours, sizes) = (Value::from(args.value("col")?.view().recycle(2)), Value::from(args.value("cex")?.view().recycle(2)));
+    let (colours, sizes) =
+        (Value::from(args.value("col")?.view().recycle(2)), Value::from(args.value("cex")?.view().recycle(2)));
     with_parameters(r, args!["pty" => "s"], &|| {
         let (x, y) = (window("xlim", &limits[..2], 1.0)?, window("ylim", &limits[2..], 1.0)?);
         draw(r, "plot", args![cases, "type" => "n", "xlim" => x, "ylim" => y], args.dots())?;
-        draw(r, "text", args![cases, "labels" => labels("xlabs", cases, ""), "col" => colours.element(0), "cex" => sizes.element(0)], &[])?;
+        draw(
+            r,
+            "text",
+            args![cases, "labels" => labels("xlabs", cases, ""), "col" => colours.element(0), "cex" => sizes.element(0)],
+            &[],
+        )?;
         draw(r, "plot.window", args![window("xlim", &limits[..2], ratio)?, window("ylim", &limits[2..], ratio)?], &[])?;
         let colour = colours.element(1);
         for side in [3, 4] {
             draw(r, "axis", args![side, "col" => &colour], &[])?;
         }
         draw(r, "box", args!["col" => colours.element(0)], &[])?;
-        draw(r, "text", args![variables, "labels" => labels("ylabs", variables, "Var "), "col" => &colour, "cex" => sizes.element(1)], &[])?;
+        draw(
+            r,
+            "text",
+            args![variables, "labels" => labels("ylabs", variables, "Var "), "col" => &colour, "cex" => sizes.element(1)],
+            &[],
+        )?;
         if args.flag("var.axes")? {
             let tips: Vec<f64> = variables.reals()?.iter().map(|coordinate| 0.8 * coordinate).collect();
             let (x, y) = tips.split_at(variables.nrow());

@@ -2,9 +2,10 @@
 
 use super::observations::Observations;
 use crate::eval::prelude::*;
-use crate::packages::base::printing::with_first;
 use crate::numeric::least_squares::{DEFAULT_TOLERANCE, Qr};
 use crate::numeric::linalg::{Matrix, Vectors, View as MatrixView, dot, gram, product, svd};
+use crate::numeric::summation::{Sum, row_sums};
+use crate::packages::base::printing::with_first;
 
 declare!(
     builtin("cov.wt", "x, wt, cor = FALSE, center = TRUE, method = c(\"unbiased\", \"ML\")", weighted_covariance)
@@ -16,7 +17,9 @@ declare!(
 );
 
 pub(super) fn correlation_of(covariance: &Matrix) -> Matrix {
-    covariance.map_with_location(|row, column, value| value / (covariance[(row, row)].sqrt() * covariance[(column, column)].sqrt()))
+    covariance.map_with_location(|row, column, value| {
+        value / (covariance[(row, row)].sqrt() * covariance[(column, column)].sqrt())
+    })
 }
 
 fn weighted_covariance(r: &Interp, args: &mut Args) -> Result {
@@ -38,7 +41,8 @@ fn weighted_covariance(r: &Interp, args: &mut Args) -> Result {
         x.sweep(&centre.reals()?, |value, centre| value - centre)?;
     }
     let weighted = x.values.map_with_location(|row, _, value| value * weights[row].sqrt());
-    let covariance = gram(MatrixView::of(&weighted)) / if args.choice("method")? == "ML" { 1.0 } else { 1.0 - dot(&weights, &weights) };
+    let covariance = gram(MatrixView::of(&weighted))
+        / if args.choice("method")? == "ML" { 1.0 } else { 1.0 - dot(&weights, &weights) };
     let labelled = |matrix: Matrix| Value::from(matrix).with_dimnames(x.names.clone(), x.names.clone());
     let correlation = args.flag("cor")?.then(|| labelled(correlation_of(&covariance)));
     let record = Record::new().with("cov", labelled(covariance)).with("center", centre).with("n.obs", x.rows());
@@ -48,10 +52,16 @@ fn weighted_covariance(r: &Interp, args: &mut Args) -> Result {
 fn mahalanobis(r: &Interp, args: &mut Args) -> Result {
     let x = args.value("x")?;
     let is_one_point = !x.is_matrix() && !x.is_data_frame();
-    let mut x = Observations::new(r, &if is_one_point { Value::matrix(x.clone().without_attributes(), 1, x.len()) } else { x.clone() })?;
+    let mut x = Observations::new(
+        r,
+        &if is_one_point { Value::matrix(x.clone().without_attributes(), 1, x.len()) } else { x.clone() },
+    )?;
     if !args.value("center")?.is_false() {
         let centre = args.value("center")?.coerce(Type::Real)?;
-        x.sweep(&Value::from(centre.view().recycle(if centre.len() == 1 { x.columns() } else { centre.len() })).reals()?, |value, centre| value - centre)?;
+        x.sweep(
+            &Value::from(centre.view().recycle(if centre.len() == 1 { x.columns() } else { centre.len() })).reals()?,
+            |value, centre| value - centre,
+        )?;
     }
     let mut precision = args.value("cov")?.clone();
     if !args.flag("inverted")? {
@@ -61,8 +71,8 @@ fn mahalanobis(r: &Interp, args: &mut Args) -> Result {
     if (precision.rows, precision.columns) != (x.columns(), x.columns()) {
         bail!("non-conformable arguments");
     }
-    let squares = product(MatrixView::of(&x.values), precision.view()).component_mul(&x.values).column_sum();
-    Ok(Value::from(squares.as_slice()).with_names(x.row_names))
+    let squares = product(MatrixView::of(&x.values), precision.view()).component_mul(&x.values);
+    Ok(row_sums(squares.as_slice(), x.rows()).map(Sum::total).collect::<Value>().with_names(x.row_names))
 }
 
 /// One set of variables, centred, as an orthonormal basis and the way back from it.
@@ -105,6 +115,9 @@ fn canonical_correlations(r: &Interp, args: &mut Args) -> Result {
         bail!("unequal number of rows in 'cancor'");
     }
     let parts = svd(MatrixView::of(&product(MatrixView::of(&x.q).t(), MatrixView::of(&y.q))), Vectors::Full)?;
-    let record = Record::new().with("cor", parts.values).with("xcoef", x.coefficients(parts.u)).with("ycoef", y.coefficients(parts.v));
+    let record = Record::new()
+        .with("cor", parts.values)
+        .with("xcoef", x.coefficients(parts.u))
+        .with("ycoef", y.coefficients(parts.v));
     Ok(record.with("xcenter", x.centre).with("ycenter", y.centre).build())
 }

@@ -2,9 +2,9 @@
 
 use super::hierarchy::{tree_of, tree_record};
 use crate::eval::prelude::*;
-use crate::packages::base::printing::with_first;
 use crate::format::number;
 use crate::numeric::clustering::hierarchy::{Node, Tree};
+use crate::packages::base::printing::with_first;
 
 const CLASS: &str = "dendrogram";
 
@@ -31,10 +31,14 @@ declare!(
     .invisible(),
     builtin("is.leaf", "object", |_, args| Ok(is_leaf(args.value("object")?).into()))
         .help("Whether a dendrogram is a single leaf.", "is.leaf(as.dendrogram(hclust(dist(1:2)))[[1]])"),
-    builtin("order.dendrogram", "x", |_, args| crate::value::unlist(args.value("x")?, true, false))
-        .help("The observations in a dendrogram, from left to right.", "order.dendrogram(as.dendrogram(hclust(dist(c(1, 9, 2)))))"),
+    builtin("order.dendrogram", "x", |_, args| crate::value::unlist(args.value("x")?, true, false)).help(
+        "The observations in a dendrogram, from left to right.",
+        "order.dendrogram(as.dendrogram(hclust(dist(c(1, 9, 2)))))"
+    ),
     builtin("labels.dendrogram", "object, ...", |_, args| {
-        crate::value::concatenate(&leaves(args.value("object")?).iter().map(|leaf| leaf.attr("label").into()).collect::<Vec<_>>())
+        crate::value::concatenate(
+            &leaves(args.value("object")?).iter().map(|leaf| leaf.attr("label").into()).collect::<Vec<_>>(),
+        )
     }),
     builtin("nobs.dendrogram", "object, ...", |_, args| Ok(args.value("object")?.attr("members").into())),
     builtin("rev.dendrogram", "x", |_, args| Ok(reversed(args.value("x")?)?.with_class(CLASS))),
@@ -47,7 +51,10 @@ declare!(
         Ok(Record::new().with("upper", upper).with("lower", lower).build())
     }),
     builtin("dendrapply", "X, FUN, ...", |r, args| map_nodes(r, args.value("X")?, &args.function("FUN")?, args.dots()))
-        .help("Applies a function to each node of a dendrogram.", "dendrapply(as.dendrogram(hclust(dist(1:3))), identity)"),
+        .help(
+            "Applies a function to each node of a dendrogram.",
+            "dendrapply(as.dendrogram(hclust(dist(1:3))), identity)"
+        ),
 );
 
 pub(super) fn is_leaf(node: &Value) -> bool {
@@ -71,12 +78,21 @@ pub(super) fn leaves(root: &Value) -> Vec<&Value> {
 fn branch(children: Vec<Value>, height: f64) -> Value {
     let members: f64 = children.iter().map(|child| measure(child, "members")).sum();
     let ends = children.first().zip(children.last());
-    let midpoint = ends.map(|(first, last)| (measure(first, "midpoint") + members - measure(last, "members") + measure(last, "midpoint")) / 2.0);
-    Value::from(children).with_attr("members", members as usize).with_attr("midpoint", midpoint).with_attr("height", height)
+    let midpoint = ends.map(|(first, last)| {
+        (measure(first, "midpoint") + members - measure(last, "members") + measure(last, "midpoint")) / 2.0
+    });
+    Value::from(children)
+        .with_attr("members", members as usize)
+        .with_attr("midpoint", midpoint)
+        .with_attr("height", height)
 }
 
 fn leaf(number: usize, label: Value, height: f64) -> Value {
-    Value::from(number).with_attr("label", label).with_attr("members", 1).with_attr("height", height).with_attr("leaf", true)
+    Value::from(number)
+        .with_attr("label", label)
+        .with_attr("members", 1)
+        .with_attr("height", height)
+        .with_attr("leaf", true)
 }
 
 /// `leaf_height` places a leaf, given the height at which it joins.
@@ -140,7 +156,12 @@ fn print(r: &Interp, args: &mut Args) -> Result {
     if is_leaf(node) {
         outln!(r, "'dendrogram' leaf '{}', at height {height} ", label_of(node)?);
     } else {
-        outln!(r, "'dendrogram' with {} branches and {} members total, at height {height} ", node.len(), measure(node, "members"));
+        outln!(
+            r,
+            "'dendrogram' with {} branches and {} members total, at height {height} ",
+            node.len(),
+            measure(node, "members")
+        );
     }
     args.take("x")
 }
@@ -151,14 +172,33 @@ fn outline(r: &Interp, node: &Value, stem: &str, levels_left: f64, digits: usize
     let fork = stem.strip_suffix(' ').map_or_else(|| stem.to_string(), |rest| format!("{rest}`"));
     let height = number(measure(node, "height"), digits);
     if is_leaf(node) {
-        let label = if node.attr("label").is_some_and(Value::is_text) { format!("\"{}\"", label_of(node)?) } else { label_of(node)?.to_string() };
-        outln!(r, "{fork}--leaf {label} {}", if measure(node, "height") == 0.0 { String::new() } else { format!("(h= {height}  )") });
+        let label = if node.attr("label").is_some_and(Value::is_text) {
+            format!("\"{}\"", label_of(node)?)
+        } else {
+            label_of(node)?.to_string()
+        };
+        outln!(
+            r,
+            "{fork}--leaf {label} {}",
+            if measure(node, "height") == 0.0 { String::new() } else { format!("(h= {height}  )") }
+        );
         return Ok(());
     }
     let more = if levels_left < 1.0 { " .." } else { "" };
-    outln!(r, "{fork}--[dendrogram w/ {} branches and {} members at h = {height}]{more}", node.len(), measure(node, "members"));
+    outln!(
+        r,
+        "{fork}--[dendrogram w/ {} branches and {} members at h = {height}]{more}",
+        node.len(),
+        measure(node, "members")
+    );
     for (at, child) in node.items().iter().enumerate().filter(|_| more.is_empty()) {
-        outline(r, child, &format!("{stem}  {}", if at + 1 < node.len() { '|' } else { ' ' }), levels_left - 1.0, digits)?;
+        outline(
+            r,
+            child,
+            &format!("{stem}  {}", if at + 1 < node.len() { '|' } else { ' ' }),
+            levels_left - 1.0,
+            digits,
+        )?;
     }
     Ok(())
 }
@@ -178,7 +218,8 @@ fn reordered(r: &Interp, node: &Value, weights: &[f64], combine: &Value) -> Resu
         let weight = node.as_real().and_then(|number| weights.get((number as usize).wrapping_sub(1)));
         return Ok(node.clone().with_attr("value", weight.copied().unwrap_or(NA_REAL)));
     }
-    let mut children: Vec<Value> = node.items().iter().map(|child| reordered(r, child, weights, combine)).collect::<Result<_>>()?;
+    let mut children: Vec<Value> =
+        node.items().iter().map(|child| reordered(r, child, weights, combine)).collect::<Result<_>>()?;
     children.sort_by(|a, b| measure(a, "value").total_cmp(&measure(b, "value")));
     let weight = r.apply(combine, args![children.iter().map(|child| measure(child, "value")).collect::<Value>()])?;
     Ok(branch(children, measure(node, "height")).with_attr("value", weight))
@@ -205,6 +246,11 @@ fn map_nodes(r: &Interp, node: &Value, function: &Value, extra: &[Arg]) -> Resul
     if is_leaf(node) {
         return Ok(changed);
     }
-    let children: Value = node.items().iter().map(|child| map_nodes(r, child, function, extra)).collect::<Result<_>>()?;
-    Ok(if changed.is_list() && changed.len() == children.len() { children.with_attributes(changed.attributes().clone()) } else { children })
+    let children: Value =
+        node.items().iter().map(|child| map_nodes(r, child, function, extra)).collect::<Result<_>>()?;
+    Ok(if changed.is_list() && changed.len() == children.len() {
+        children.with_attributes(changed.attributes().clone())
+    } else {
+        children
+    })
 }

@@ -30,12 +30,17 @@ pub(super) fn size_of_distances(distances: &Value) -> Result<usize> {
 }
 
 pub(super) fn distances_of(values: Vec<f64>, size: usize, labels: Option<Value>) -> Value {
-    Value::from(values).with_attr("Size", size).with_attr("Labels", labels).with_attr("Diag", false).with_attr("Upper", false)
+    Value::from(values)
+        .with_attr("Size", size)
+        .with_attr("Labels", labels)
+        .with_attr("Diag", false)
+        .with_attr("Upper", false)
 }
 
 fn dist(r: &Interp, args: &mut Args) -> Result {
     const METHODS: [&str; 6] = ["euclidean", "maximum", "manhattan", "canberra", "binary", "minkowski"];
-    let method = if args.text("method")?.starts_with("euclidi") { METHODS[0] } else { args.choice_of("method", &METHODS)? };
+    let method =
+        if args.text("method")?.starts_with("euclidi") { METHODS[0] } else { args.choice_of("method", &METHODS)? };
     let metric = match method {
         "euclidean" => Metric::Euclidean,
         "maximum" => Metric::Maximum,
@@ -53,9 +58,15 @@ fn dist(r: &Interp, args: &mut Args) -> Result {
         0 => vec![NA_REAL; count],
         dimension => pairwise(Points { values: &x.by_row(), dimension }, metric, NA_REAL),
     };
-    let distances = distances_of(values, x.rows(), x.row_names).with_attr("Diag", args.flag("diag")?).with_attr("Upper", args.flag("upper")?);
+    let distances = distances_of(values, x.rows(), x.row_names)
+        .with_attr("Diag", args.flag("diag")?)
+        .with_attr("Upper", args.flag("upper")?);
     let power = (method == "minkowski").then_some(args.value("p")?);
-    Ok(distances.with_attr("method", method).with_attr("p", power).with_attr("call", args.matched_call()).with_class("dist"))
+    Ok(distances
+        .with_attr("method", method)
+        .with_attr("p", power)
+        .with_attr("call", args.matched_call())
+        .with_class("dist"))
 }
 
 fn as_dist(r: &Interp, args: &mut Args) -> Result {
@@ -66,8 +77,13 @@ fn as_dist(r: &Interp, args: &mut Args) -> Result {
         if m.columns() != size {
             bail!("non-square matrix");
         }
-        let values = (0..size).flat_map(|column| (column + 1..size).map(move |row| (row, column))).map(|at| m.values[at]).collect();
-        distances = distances_of(values, size, m.row_names.or(m.names)).with_attr("call", args.matched_call()).with_class("dist");
+        let values = (0..size)
+            .flat_map(|column| (column + 1..size).map(move |row| (row, column)))
+            .map(|at| m.values[at])
+            .collect();
+        distances = distances_of(values, size, m.row_names.or(m.names))
+            .with_attr("call", args.matched_call())
+            .with_class("dist");
     }
     for (name, attribute) in [("diag", "Diag"), ("upper", "Upper")] {
         if let Some(flag) = args.given(name) {
@@ -83,7 +99,9 @@ where
     Value: FromIterator<T>,
 {
     let size = size_of_distances(distances)?;
-    let cell = |at: usize| if at / size == at % size { &diagonal } else { &cells[pair_index(size, at / size, at % size)] }.clone();
+    let cell = |at: usize| {
+        if at / size == at % size { &diagonal } else { &cells[pair_index(size, at / size, at % size)] }.clone()
+    };
     let labels = distances.attr("Labels").cloned().unwrap_or_else(|| Value::range(1, size));
     let cells: Value = (0..check_length::<T>(size as f64 * size as f64)?).map(cell).collect();
     Ok(Value::matrix(cells, size, size).with_dimnames(Value::labels(&labels), Value::labels(&labels)))
@@ -95,7 +113,9 @@ fn print(r: &Interp, args: &mut Args) -> Result {
         outln!(r, "dist(0)");
         return args.take("x");
     }
-    let shows = |name: &str, attribute: &str| args.given(name).and_then(Value::non_null).or(distances.attr(attribute)).is_some_and(Value::is_true);
+    let shows = |name: &str, attribute: &str| {
+        args.given(name).and_then(Value::non_null).or(distances.attr(attribute)).is_some_and(Value::is_true)
+    };
     let (diagonal, upper, size) = (shows("diag", "Diag"), shows("upper", "Upper"), size_of_distances(distances)?);
     let mut texts = numbers(&[&distances.reals()?[..], &[0.0]].concat(), args.count("digits")?);
     let zero = texts.pop().filter(|_| diagonal).unwrap_or_default();

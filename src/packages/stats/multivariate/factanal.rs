@@ -51,7 +51,10 @@ fn inputs(r: &Interp, args: &Args) -> Result<(Option<Observations>, Observations
         None => {
             let x = data.insert(Observations::from_args(r, args, "x")?.require_finite()?);
             x.centre()?;
-            x.sweep(&x.by_column(|column| (dot(column, column) / (column.len() - 1) as f64).sqrt()), |value, scale| value / scale)?;
+            x.sweep(
+                &x.by_column(|column| (dot(column, column) / (column.len() - 1) as f64).sqrt()),
+                |value, scale| value / scale,
+            )?;
             count = x.rows().into();
             Observations::square(gram(MatrixView::of(&x.values)), x.names.clone())
         }
@@ -72,7 +75,8 @@ fn fit(args: &Args, problem: &Problem) -> Result<FactorModel> {
         None => problem.usual_start()?,
     };
     let fits = starts.chunks(size).filter_map(|start| problem.solve(start.to_vec()).ok()).filter(|fit| fit.converged);
-    fits.min_by(|a, b| a.discrepancy.total_cmp(&b.discrepancy)).ok_or_else(|| Error::new("unable to optimize from this starting value"))
+    fits.min_by(|a, b| a.discrepancy.total_cmp(&b.discrepancy))
+        .ok_or_else(|| Error::new("unable to optimize from this starting value"))
 }
 
 fn factanal(r: &Interp, args: &mut Args) -> Result {
@@ -87,7 +91,8 @@ fn factanal(r: &Interp, args: &mut Args) -> Result {
     } else if freedom < 0.0 || factors as f64 > size {
         bail!("{factors} {} too many for {size} variables", if factors == 1 { "factor is" } else { "factors are" });
     }
-    let model = fit(args, &Problem { correlation: &correlation.values, factors, least_uniqueness: args.real("lower")? })?;
+    let model =
+        fit(args, &Problem { correlation: &correlation.values, factors, least_uniqueness: args.real("lower")? })?;
     let (mut loadings, mut rotation) = (&model.loadings * conventional_order(&model.loadings), None);
     if factors > 1 && args.text("rotation")? != "none" {
         let turned = r.apply(&args.function("rotation")?, args![loadings.clone()])?;
@@ -118,7 +123,10 @@ fn factanal(r: &Interp, args: &mut Args) -> Result {
         .with("converged", model.converged)
         .with("loadings", Value::from(loadings).with_dimnames(correlation.names.clone(), names).with_class("loadings"))
         .with("uniquenesses", correlation.named(model.uniquenesses))
-        .with("correlation", Value::from(correlation.values).with_dimnames(correlation.names.clone(), correlation.names))
+        .with(
+            "correlation",
+            Value::from(correlation.values).with_dimnames(correlation.names.clone(), correlation.names),
+        )
         .with("criteria", criteria.with_names(["objective", "counts.function", "counts.gradient"]))
         .with("factors", args.value("factors")?)
         .with("dof", freedom)
@@ -152,12 +160,24 @@ fn print(r: &Interp, args: &mut Args) -> Result {
     }
     let (factors, freedom, show) = (figure("factors"), figure("dof"), |x: f64| number(x, 7));
     if fit.field("STATISTIC").is_some() {
-        outln!(r, "\nTest of the hypothesis that {factors} {} sufficient.", if factors == 1.0 { "factor is" } else { "factors are" });
+        outln!(
+            r,
+            "\nTest of the hypothesis that {factors} {} sufficient.",
+            if factors == 1.0 { "factor is" } else { "factors are" }
+        );
         let degrees = if freedom == 1.0 { "degree" } else { "degrees" };
-        outln!(r, "The chi square statistic is {} on {freedom} {degrees} of freedom.", show(round(figure("STATISTIC"), 2.0)));
+        outln!(
+            r,
+            "The chi square statistic is {} on {freedom} {degrees} of freedom.",
+            show(round(figure("STATISTIC"), 2.0))
+        );
         outln!(r, "The p-value is {} ", show(signif(figure("PVAL"), 3.0)));
     } else {
-        outln!(r, "\nThe degrees of freedom for the model is {freedom} and the fit was {} ", show(round(figure("criteria"), 4.0)));
+        outln!(
+            r,
+            "\nThe degrees of freedom for the model is {freedom} and the fit was {} ",
+            show(round(figure("criteria"), 4.0))
+        );
     }
     args.take("x")
 }

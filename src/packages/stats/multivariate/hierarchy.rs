@@ -30,7 +30,9 @@ declare!(
     })
     .generic()
     .help("The heights at which observations first share a cluster.", "cophenetic(hclust(dist(1:3)))"),
-    builtin("as.hclust", "x, ...", no_method).generic().help("A tree as hclust gives it.", "as.hclust(hclust(dist(1:3)))"),
+    builtin("as.hclust", "x, ...", no_method)
+        .generic()
+        .help("A tree as hclust gives it.", "as.hclust(hclust(dist(1:3)))"),
     builtin("as.hclust.hclust", "x, ...", |_, args| args.take("x")),
 );
 
@@ -44,7 +46,8 @@ fn hclust(r: &Interp, args: &mut Args) -> Result {
     let linkage = LINKAGES.iter().find(|(name, _)| *name == method).map_or(Linkage::Complete, |&(_, linkage)| linkage);
     let given = args.value("d")?;
     let (size, squares) = (size_of_distances(given)?, method == "ward.D2");
-    let distances: Vec<f64> = given.reals()?.iter().map(|&distance| if squares { distance * distance } else { distance }).collect();
+    let distances: Vec<f64> =
+        given.reals()?.iter().map(|&distance| if squares { distance * distance } else { distance }).collect();
     let sizes = args.optional("members")?.map_or(Ok(vec![1.0; size]), |members| members.clone().into_reals())?;
     if size < 2 {
         bail!("must have n >= 2 objects to cluster");
@@ -69,13 +72,17 @@ pub(super) fn tree_record(tree: &Tree) -> Record {
     };
     let merge: Value = (0..2).flat_map(|side| tree.joins.iter().map(move |join| code(join[side]))).collect();
     let order: Value = tree.order().iter().map(|leaf| leaf + 1).collect();
-    Record::new().with("merge", Value::matrix(merge, tree.joins.len(), 2)).with("height", &tree.heights[..]).with("order", order)
+    Record::new()
+        .with("merge", Value::matrix(merge, tree.joins.len(), 2))
+        .with("height", &tree.heights[..])
+        .with("order", order)
 }
 
 /// The tree in a fit, which the user may have changed: each node must be joined once, after it is made.
 pub(super) fn tree_of(fit: &Value) -> Result<Tree> {
     let invalid = || Error::new("invalid 'tree' ('merge' component)");
-    let (merge, heights) = (fit.field("merge").ok_or_else(invalid)?.integers()?, fit.require("height")?.reals()?.into_owned());
+    let (merge, heights) =
+        (fit.field("merge").ok_or_else(invalid)?.integers()?, fit.require("height")?.reals()?.into_owned());
     let steps = heights.len();
     if steps == 0 || merge.len() != 2 * steps {
         return Err(invalid());
@@ -86,7 +93,9 @@ pub(super) fn tree_of(fit: &Value) -> Result<Tree> {
         let (node, limit) = if code < 0 { (Node::Leaf(at), steps + 1) } else { (Node::Step(at), step) };
         if at < limit && seen.insert(node) { Ok(node) } else { Err(invalid()) }
     };
-    let joins = (0..steps).map(|step| Ok([node(step, merge[step])?, node(step, merge[steps + step])?])).collect::<Result<_>>()?;
+    let joins = (0..steps)
+        .map(|step| Ok([node(step, merge[step])?, node(step, merge[steps + step])?]))
+        .collect::<Result<_>>()?;
     Ok(Tree { joins, heights })
 }
 
@@ -117,7 +126,9 @@ fn cut_tree(_: &Interp, args: &mut Args) -> Result {
     let tree = tree_of(fit)?;
     let (counts, asked): (Vec<usize>, _) = match (args.optional("k")?, args.optional("h")?) {
         (Some(counts), _) => (counts.integers()?.iter().map(|&count| count as usize).collect(), counts),
-        (None, Some(heights)) => (heights.reals()?.iter().map(|&height| groups_at(&tree, height)).collect::<Result<_>>()?, heights),
+        (None, Some(heights)) => {
+            (heights.reals()?.iter().map(|&height| groups_at(&tree, height)).collect::<Result<_>>()?, heights)
+        }
         (None, None) => bail!("either 'k' or 'h' must be specified"),
     };
     if !counts.iter().all(|count| (1..=tree.leaf_count()).contains(count)) {

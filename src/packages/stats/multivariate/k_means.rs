@@ -85,8 +85,12 @@ fn k_means(r: &Interp, args: &mut Args) -> Result {
         }
         let fit = Partition::fit(points, centres, algorithm, most)?;
         match fit.ending {
-            Ending::TooManyIterations => warn(format!("did not converge in {most} iteration{}", if most == 1 { "" } else { "s" })),
-            Ending::TooManyTransfers => warn(format!("Quick-TRANSfer stage steps exceeded maximum (= {})", 50 * x.rows())),
+            Ending::TooManyIterations => {
+                warn(format!("did not converge in {most} iteration{}", if most == 1 { "" } else { "s" }))
+            }
+            Ending::TooManyTransfers => {
+                warn(format!("Quick-TRANSfer stage steps exceeded maximum (= {})", 50 * x.rows()))
+            }
             Ending::Converged if fit.sizes.contains(&0) => warn("empty cluster: try a better set of initial centers"),
             Ending::Converged => {}
         }
@@ -122,11 +126,19 @@ fn print(r: &Interp, args: &mut Args) -> Result {
     let figure = |name: &str| fit.field(name).and_then(Value::as_real).unwrap_or(NA_REAL);
     let sizes: Vec<String> = fit.require("size")?.texts()?.iter().map(Text::to_string).collect();
     outln!(r, "K-means clustering with {} clusters of sizes {}", sizes.len(), sizes.join(", "));
-    for (title, name) in [("Cluster means", "centers"), ("Clustering vector", "cluster"), ("Within cluster sum of squares by cluster", "withinss")] {
+    for (title, name) in [
+        ("Cluster means", "centers"),
+        ("Clustering vector", "cluster"),
+        ("Within cluster sum of squares by cluster", "withinss"),
+    ] {
         outln!(r, "\n{title}:");
         print_part(r, args, fit.require(name)?)?;
     }
-    outln!(r, " (between_SS / total_SS = {:5.1} %)\n\nAvailable components:\n", 100.0 * figure("betweenss") / figure("totss"));
+    outln!(
+        r,
+        " (between_SS / total_SS = {:5.1} %)\n\nAvailable components:\n",
+        100.0 * figure("betweenss") / figure("totss")
+    );
     r.print(&fit.names_value().into())?;
     if figure("ifault") == 2.0 {
         outln!(r, "Warning: did *not* converge in specified number of iterations");

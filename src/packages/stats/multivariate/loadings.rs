@@ -25,7 +25,10 @@ fn sorted(loadings: &Value) -> Result {
     let dense = loadings.dense()?;
     let home = |&row: &usize| {
         let sizes = (0..dense.columns).map(|column| (dense.view().at(row, column).abs(), column));
-        sizes.filter(|&(size, _)| size >= 0.5).reduce(|best, next| if next.0 > best.0 { next } else { best }).map_or(usize::MAX, |best| best.1)
+        sizes
+            .filter(|&(size, _)| size >= 0.5)
+            .reduce(|best, next| if next.0 > best.0 { next } else { best })
+            .map_or(usize::MAX, |best| best.1)
     };
     let mut rows: Vec<usize> = (0..dense.rows).collect();
     rows.sort_by_key(home);
@@ -34,7 +37,12 @@ fn sorted(loadings: &Value) -> Result {
 
 fn print(r: &Interp, args: &mut Args) -> Result {
     let (loadings, places) = (args.value("x")?, args.real("digits")?);
-    print_loadings(r, &if args.flag("sort")? { sorted(loadings)? } else { loadings.clone() }, places, args.real("cutoff")?)?;
+    print_loadings(
+        r,
+        &if args.flag("sort")? { sorted(loadings)? } else { loadings.clone() },
+        places,
+        args.real("cutoff")?,
+    )?;
     let dense = loadings.dense()?;
     let labels = &["SS loadings", "Proportion Var", "Cumulative Var"][..if dense.columns > 1 { 3 } else { 2 }];
     let (mut cells, mut so_far) = (Vec::new(), 0.0);

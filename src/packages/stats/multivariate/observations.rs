@@ -17,15 +17,28 @@ pub(super) struct Observations {
 
 impl Observations {
     pub fn new(r: &Interp, x: &Value) -> Result<Observations> {
-        if let Some((name, _)) = x.named_items().find(|(_, column)| x.is_data_frame() && (column.is_text() || column.is_factor())) {
+        if let Some((name, _)) =
+            x.named_items().find(|(_, column)| x.is_data_frame() && (column.is_text() || column.is_factor()))
+        {
             return Err(Error::new("'x' must be numeric").with_hint(format!("the column '{name}' is not")));
         }
-        let matrix = if x.is_data_frame() { as_matrix(r, x)? } else if x.is_object() { r.call("as.matrix", args![x])? } else { x.clone() };
+        let matrix = if x.is_data_frame() {
+            as_matrix(r, x)?
+        } else if x.is_object() {
+            r.call("as.matrix", args![x])?
+        } else {
+            x.clone()
+        };
         if !matrix.type_of().is_number() {
             bail!("'x' must be numeric");
         }
         let row_names = matrix.row_names().or_else(|| matrix.names_value().cloned());
-        Ok(Observations { values: matrix.dense()?.into_matrix(), row_names, names: matrix.column_names(), na_action: Value::Null })
+        Ok(Observations {
+            values: matrix.dense()?.into_matrix(),
+            row_names,
+            names: matrix.column_names(),
+            na_action: Value::Null,
+        })
     }
 
     /// A covariance or correlation matrix.
@@ -89,7 +102,8 @@ impl Observations {
         let Some(at) = self.values.iter().position(|value| !value.is_finite()) else { return Ok(self) };
         let column = at / self.rows();
         let name = self.names.as_ref().map_or_else(|| (column + 1).into(), |names| names.label_at(column));
-        Err(Error::new("infinite or missing values in 'x'").with_hint(format!("the first is in column {name}; na.omit() drops such rows")))
+        Err(Error::new("infinite or missing values in 'x'")
+            .with_hint(format!("the first is in column {name}; na.omit() drops such rows")))
     }
 
     pub fn by_column(&self, statistic: impl Fn(&[f64]) -> f64) -> Vec<f64> {

@@ -2,9 +2,9 @@
 
 use super::observations::{Observations, generic_call, numbered};
 use crate::eval::prelude::*;
-use crate::packages::base::printing::with_first;
 use crate::numeric::linalg::{Vectors, View as MatrixView, dot, product, svd};
 use crate::numeric::rounding::round;
+use crate::packages::base::printing::with_first;
 
 declare!(
     builtin("prcomp", "x, retx = TRUE, center = TRUE, scale. = FALSE, tol = NULL, rank. = NULL, ...", prcomp)
@@ -84,7 +84,8 @@ pub(super) fn predict(r: &Interp, args: &Args, weights: &str, scores: &str) -> R
     let mut x = Observations::matching(r, new, weights)?;
     adjust(&mut x, fit.require("center")?, |value, centre| value - centre)?;
     adjust(&mut x, fit.require("scale")?, |value, scale| value / scale)?;
-    Ok(Value::from(product(MatrixView::of(&x.values), weights.dense()?.view())).with_dimnames(x.row_names, weights.column_names()))
+    Ok(Value::from(product(MatrixView::of(&x.values), weights.dense()?.view()))
+        .with_dimnames(x.row_names, weights.column_names()))
 }
 
 /// Prints with the caller's further arguments, such as `digits`.
@@ -135,6 +136,9 @@ fn print_summary(r: &Interp, args: &mut Args) -> Result {
     } else {
         outln!(r, "Importance of components:");
     }
-    r.call("print", args![table.subset(&[Value::Missing, Value::range(1, kept)], false)?, "digits" => args.value("digits")?])?;
+    r.call(
+        "print",
+        args![table.subset(&[Value::Missing, Value::range(1, kept)], false)?, "digits" => args.value("digits")?],
+    )?;
     args.take("x")
 }

@@ -10,7 +10,10 @@ use crate::numeric::linalg::{View as MatrixView, column_mut, gram, product, symm
 declare!(
     builtin("princomp", "x, cor = FALSE, scores = TRUE, covmat = NULL, subset, fix_sign = TRUE, ...", princomp)
         .generic()
-        .help("Principal components from the covariance or correlation matrix.", "loadings(princomp(USArrests, cor = TRUE))"),
+        .help(
+            "Principal components from the covariance or correlation matrix.",
+            "loadings(princomp(USArrests, cor = TRUE))"
+        ),
     builtin(
         "princomp.formula",
         "x, data = NULL, subset, na.action, cor = FALSE, scores = TRUE, covmat = NULL, fix_sign = TRUE, ...",
@@ -24,8 +27,12 @@ declare!(
         fit.assign_field("print.loadings", args.value("loadings")?)?;
         Ok(fit.with_class("summary.princomp"))
     }),
-    builtin("print.summary.princomp", "x, digits = 3L, loadings = x$print.loadings, cutoff = x$cutoff, ...", print_summary)
-        .invisible(),
+    builtin(
+        "print.summary.princomp",
+        "x, digits = 3L, loadings = x$print.loadings, cutoff = x$cutoff, ...",
+        print_summary
+    )
+    .invisible(),
     builtin("predict.princomp", "object, newdata, ...", |r, args| predict(r, args, "loadings", "scores")),
 );
 
@@ -86,8 +93,14 @@ fn princomp(r: &Interp, args: &mut Args) -> Result {
         scores = padded(r, x, projected.with_dimnames(x.row_names.clone(), &names))?;
     }
     Ok(Record::new()
-        .with("sdev", eigen.values.iter().map(|variance| variance.max(0.0).sqrt()).collect::<Value>().with_names(&names))
-        .with("loadings", Value::from(eigen.vectors).with_dimnames(covariance.names.clone(), names).with_class("loadings"))
+        .with(
+            "sdev",
+            eigen.values.iter().map(|variance| variance.max(0.0).sqrt()).collect::<Value>().with_names(&names),
+        )
+        .with(
+            "loadings",
+            Value::from(eigen.vectors).with_dimnames(covariance.names.clone(), names).with_class("loadings"),
+        )
         .with("center", centre.unwrap_or_else(|| vec![NA_REAL; size].into()))
         .with("scale", covariance.named(scale))
         .with("n.obs", count.unwrap_or(Value::NA))

@@ -13,7 +13,10 @@ declare!(
 
 fn classical_scaling(r: &Interp, args: &mut Args) -> Result {
     let (given, wanted) = (args.value("d")?, args.count("k")?);
-    let mut distances = Observations::new(r, &if given.inherits("dist") { square(given, given.reals()?.into_owned(), 0.0)? } else { given.clone() })?;
+    let mut distances = Observations::new(
+        r,
+        &if given.inherits("dist") { square(given, given.reals()?.into_owned(), 0.0)? } else { given.clone() },
+    )?;
     if given.inherits("dist") {
         distances.row_names = given.attr("Labels").map(Value::labels);
     }
@@ -41,7 +44,8 @@ fn classical_scaling(r: &Interp, args: &mut Args) -> Result {
         return Ok(points);
     }
     let explained: f64 = eigen.values[..kept].iter().sum();
-    let fit = [f64::abs, |value: f64| value.max(0.0)].map(|size| explained / eigen.values.iter().copied().map(size).sum::<f64>());
+    let fit = [f64::abs, |value: f64| value.max(0.0)]
+        .map(|size| explained / eigen.values.iter().copied().map(size).sum::<f64>());
     let record = Record::new().with("points", points).with("eig", args.flag("eig")?.then_some(eigen.values));
     Ok(record.with("x", args.flag("x.ret")?.then(|| Value::from(centred))).with("ac", 0.0).with("GOF", fit).build())
 }

@@ -24,10 +24,17 @@ declare!(
     )
     .lacks("center nodePar")
     .invisible(),
-    builtin("rect.hclust", "tree, k = NULL, which = NULL, x = NULL, h = NULL, border = 2, cluster = NULL", frame_clusters)
-        .lacks("x cluster")
-        .invisible()
-        .help("Frames the clusters in a plotted tree.", "tree <- hclust(dist(USArrests)); plot(tree); rect.hclust(tree, k = 3)"),
+    builtin(
+        "rect.hclust",
+        "tree, k = NULL, which = NULL, x = NULL, h = NULL, border = 2, cluster = NULL",
+        frame_clusters
+    )
+    .lacks("x cluster")
+    .invisible()
+    .help(
+        "Frames the clusters in a plotted tree.",
+        "tree <- hclust(dist(USArrests)); plot(tree); rect.hclust(tree, k = 3)"
+    ),
     builtin(
         "heatmap",
         "x, Rowv = NULL, Colv = if (symm) \"Rowv\" else NULL, distfun, hclustfun, reorderfun, add.expr, symm = FALSE, \
@@ -38,7 +45,10 @@ declare!(
     )
     .lacks("reorderfun add.expr ColSideColors RowSideColors")
     .invisible()
-    .help("A matrix in colours, with similar rows and columns side by side.", "heatmap(as.matrix(mtcars), scale = \"column\")"),
+    .help(
+        "A matrix in colours, with similar rows and columns side by side.",
+        "heatmap(as.matrix(mtcars), scale = \"column\")"
+    ),
 );
 
 /// The lines of a tree whose leaves stand at 1, 2, ...: the position and height of their starts, then of their ends.
@@ -89,12 +99,26 @@ fn plot_hclust(r: &Interp, args: &mut Args) -> Result {
     let text_style = dots_named(args, &["cex", "col", "font"]);
     let lengths = r.call("strwidth", [args![&labels, "units" => "inches"], dots_named(args, &["cex"])].concat())?;
     let inches = r.call("par", args!["pin"])?.reals()?.last().copied().unwrap_or(1.0);
-    let depths = feet.iter().zip(lengths.reals()?.iter()).map(|(foot, length)| (highest - foot) / (1.0 - (length / inches).min(0.5))).fold(0.0, f64::max);
+    let depths = feet
+        .iter()
+        .zip(lengths.reals()?.iter())
+        .map(|(foot, length)| (highest - foot) / (1.0 - (length / inches).min(0.5)))
+        .fold(0.0, f64::max);
     draw(r, "plot.window", args![[1.0, count as f64], [highest - depths, highest]], &[])?;
     draw(r, "segments", branches(&root, false).map(Arg::new), &dots_named(args, &["col", "lwd", "lty"]))?;
-    draw(r, "text", args![Value::range(1, count), feet, labels, "srt" => 90.0, "adj" => [1.0, 0.5], "xpd" => true], &text_style)?;
+    draw(
+        r,
+        "text",
+        args![Value::range(1, count), feet, labels, "srt" => 90.0, "adj" => [1.0, 0.5], "xpd" => true],
+        &text_style,
+    )?;
     if args.flag("axes")? {
-        draw(r, "axis", args![2, "at" => r.call("pretty", args![[lowest, highest]])?], &dots_named(args, &["las", "cex.axis"]))?;
+        draw(
+            r,
+            "axis",
+            args![2, "at" => r.call("pretty", args![[lowest, highest]])?],
+            &dots_named(args, &["las", "cex.axis"]),
+        )?;
     }
     if args.flag("frame.plot")? {
         r.call("box", [])?;
@@ -102,8 +126,17 @@ fn plot_hclust(r: &Interp, args: &mut Args) -> Result {
     if args.flag("ann")? {
         let call = fit.field("call").and_then(Value::as_call);
         let source = call.and_then(|call| call.args.first()).map(|arg| arg.value.deparsed());
-        let method = call.map(|call| format!("{} (*, \"{}\")", call.function.deparsed(), fit.field("method").and_then(Value::as_str).unwrap_or("NA")));
-        let (below, across) = (args.optional("sub")?.cloned().unwrap_or(method.into()), args.optional("xlab")?.cloned().unwrap_or(source.into()));
+        let method = call.map(|call| {
+            format!(
+                "{} (*, \"{}\")",
+                call.function.deparsed(),
+                fit.field("method").and_then(Value::as_str).unwrap_or("NA")
+            )
+        });
+        let (below, across) = (
+            args.optional("sub")?.cloned().unwrap_or(method.into()),
+            args.optional("xlab")?.cloned().unwrap_or(source.into()),
+        );
         let own = args!["main" => args.value("main")?, "sub" => below, "xlab" => across, "ylab" => args.value("ylab")?];
         draw(r, "title", own, &dots_named(args, &["cex.main", "cex.lab", "cex.sub", "col.main"]))?;
     }
@@ -113,15 +146,23 @@ fn plot_hclust(r: &Interp, args: &mut Args) -> Result {
 fn plot_dendrogram(r: &Interp, args: &mut Args) -> Result {
     let (root, sideways) = (args.value("x")?, args.flag("horiz")?);
     let ((feet, labels), top) = (tips(root)?, measure(root, "height"));
-    let (along, [x0, y0, x1, y1]) = ([0.5, feet.len() as f64 + 0.5], branches(root, args.choice("type")? == "triangle"));
-    let (x, y, lines) = if sideways { ([top, 0.0], along, [y0, x0, y1, x1]) } else { (along, [0.0, top], [x0, y0, x1, y1]) };
-    draw(r, "plot", args![0.0, "type" => "n", "xlim" => x, "ylim" => y, "xlab" => "", "ylab" => "", "axes" => false], args.dots())?;
+    let (along, [x0, y0, x1, y1]) =
+        ([0.5, feet.len() as f64 + 0.5], branches(root, args.choice("type")? == "triangle"));
+    let (x, y, lines) =
+        if sideways { ([top, 0.0], along, [y0, x0, y1, x1]) } else { (along, [0.0, top], [x0, y0, x1, y1]) };
+    draw(
+        r,
+        "plot",
+        args![0.0, "type" => "n", "xlim" => x, "ylim" => y, "xlab" => "", "ylab" => "", "axes" => false],
+        args.dots(),
+    )?;
     if args.flag("axes")? {
         draw(r, "axis", args![if sideways { 1 } else { 2 }], &[])?;
     }
     draw(r, "segments", lines.map(Arg::new), &Arg::from_list(args.value("edgePar")?))?;
     let at = Value::range(1, feet.len());
-    let spaced = |before: &str, after: &str| labels.iter().map(|label| format!("{before}{label}{after}")).collect::<Value>();
+    let spaced =
+        |before: &str, after: &str| labels.iter().map(|label| format!("{before}{label}{after}")).collect::<Value>();
     let own = match args.choice("leaflab")? {
         "none" => return Ok(Value::Null),
         _ if sideways => args![feet, at, spaced(" ", ""), "adj" => [0.0, 0.5], "srt" => 0.0],
@@ -152,8 +193,17 @@ fn frame_clusters(r: &Interp, args: &mut Args) -> Result {
     for (nth, run) in chosen.iter().filter(|&run| run < groups).enumerate() {
         let left = runs[..run].iter().map(|run| run.len()).sum::<usize>() as f64;
         let border = borders.element(nth % borders.len().max(1));
-        draw(r, "rect", args![left + 0.66, &bottom, left + runs[run].len() as f64 + 0.33, top, "border" => border], &[])?;
-        members.push(numbers.select(&Positions::Each((0..count).filter(|&leaf| group_of[leaf] == group_of[runs[run][0]]).collect())));
+        draw(
+            r,
+            "rect",
+            args![left + 0.66, &bottom, left + runs[run].len() as f64 + 0.33, top, "border" => border],
+            &[],
+        )?;
+        members.push(
+            numbers.select(&Positions::Each(
+                (0..count).filter(|&leaf| group_of[leaf] == group_of[runs[run][0]]).collect(),
+            )),
+        );
     }
     Ok(members.into())
 }
@@ -165,12 +215,18 @@ fn margin_tree(r: &Interp, args: &Args, x: &Value, weights: &Value) -> Result<Op
     } else if weights.len() == 1 && weights.view().is_na_at(0) {
         return Ok(None);
     }
-    let step = |name: &str, usual: &str, input: Value| if args.has(name) { r.apply(&args.function(name)?, args![input]) } else { r.call(usual, args![input]) };
+    let step = |name: &str, usual: &str, input: Value| {
+        if args.has(name) { r.apply(&args.function(name)?, args![input]) } else { r.call(usual, args![input]) }
+    };
     let tree = r.call("as.dendrogram", args![step("hclustfun", "hclust", step("distfun", "dist", x.clone())?)?])?;
     if weights.is_false() {
         return Ok(Some(tree));
     }
-    let weights = if weights.is_numeric() { weights.clone() } else { r.call("rowMeans", args![x, "na.rm" => args.value("na.rm")?])? };
+    let weights = if weights.is_numeric() {
+        weights.clone()
+    } else {
+        r.call("rowMeans", args![x, "na.rm" => args.value("na.rm")?])?
+    };
     r.call("reorder", args![tree, weights]).map(Some)
 }
 
@@ -187,8 +243,11 @@ fn heatmap(r: &Interp, args: &mut Args) -> Result {
         same if same.as_str() == Some("Rowv") && rows == columns => row_tree.clone(),
         weights => margin_tree(r, args, &transposed, weights)?,
     };
-    let order = |tree: &Option<Value>, count: usize| tree.as_ref().map_or(Ok(Value::range(1, count)), |tree| r.call("order.dendrogram", args![tree]));
-    let (row_order, column_order, top_down) = (order(&row_tree, rows)?, order(&column_tree, columns)?, args.flag("revC")?);
+    let order = |tree: &Option<Value>, count: usize| {
+        tree.as_ref().map_or(Ok(Value::range(1, count)), |tree| r.call("order.dendrogram", args![tree]))
+    };
+    let (row_order, column_order, top_down) =
+        (order(&row_tree, rows)?, order(&column_tree, columns)?, args.flag("revC")?);
     let cells = match if args.flag("symm")? && !args.has("scale") { "none" } else { args.choice("scale")? } {
         "row" => r.call("scale", args![transposed])?,
         "column" => r.call("t", args![r.call("scale", args![x])?])?,
@@ -204,22 +263,46 @@ fn heatmap(r: &Interp, args: &mut Args) -> Result {
         let sizes = args!["widths" => [share(&row_tree), 4.0], "heights" => heights, "respect" => true];
         r.call("layout", with_first(Value::matrix([0, 2, 3, 1], 2, 2), &sizes))?;
         let (across, up) = (Value::range(1, columns), Value::range(1, rows));
-        draw(r, "image", args![&across, &up, cells.values.clone(), "axes" => false, "xlab" => "", "ylab" => ""], args.dots())?;
-        let sides = [(1, ["labCol", "cexCol", "xlab"], across, &column_order, &cells.row_names, below), (4, ["labRow", "cexRow", "ylab"], up, &upwards, &cells.names, beside)];
+        draw(
+            r,
+            "image",
+            args![&across, &up, cells.values.clone(), "axes" => false, "xlab" => "", "ylab" => ""],
+            args.dots(),
+        )?;
+        let sides = [
+            (1, ["labCol", "cexCol", "xlab"], across, &column_order, &cells.row_names, below),
+            (4, ["labRow", "cexRow", "ylab"], up, &upwards, &cells.names, beside),
+        ];
         for (side, [labels, size, caption], at, order, names, margin) in sides {
-            let given = args.optional(labels)?.map(|labels| labels.subset(std::slice::from_ref(order), true)).transpose()?;
+            let given =
+                args.optional(labels)?.map(|labels| labels.subset(std::slice::from_ref(order), true)).transpose()?;
             let labels = given.or_else(|| names.clone()).unwrap_or_else(|| order.clone());
-            draw(r, "axis", args![side, at, "labels" => labels, "las" => 2, "line" => -0.5, "tick" => false, "cex.axis" => args.value(size)?], &[])?;
+            draw(
+                r,
+                "axis",
+                args![side, at, "labels" => labels, "las" => 2, "line" => -0.5, "tick" => false, "cex.axis" => args.value(size)?],
+                &[],
+            )?;
             if let Some(caption) = args.optional(caption)? {
                 draw(r, "mtext", args![caption, "side" => side, "line" => margin - 1.25], &[])?;
             }
         }
-        let left_tree = row_tree.as_ref().map(|tree| if top_down { r.call("rev", args![tree]) } else { Ok(tree.clone()) }).transpose()?;
+        let left_tree = row_tree
+            .as_ref()
+            .map(|tree| if top_down { r.call("rev", args![tree]) } else { Ok(tree.clone()) })
+            .transpose()?;
         let top = if title.is_some() { 1.0 } else { 0.0 };
-        for (tree, margins, axis) in [(&left_tree, [below, 0.0, 0.0, 0.0], "yaxs"), (&column_tree, [0.0, 0.0, top, beside], "xaxs")] {
+        for (tree, margins, axis) in
+            [(&left_tree, [below, 0.0, 0.0, 0.0], "yaxs"), (&column_tree, [0.0, 0.0, top, beside], "xaxs")]
+        {
             r.call("par", args!["mar" => margins])?;
             match tree {
-                Some(tree) => draw(r, "plot", args![tree, "horiz" => axis == "yaxs", "axes" => false, "leaflab" => "none"], &[Arg::named(axis, "i")])?,
+                Some(tree) => draw(
+                    r,
+                    "plot",
+                    args![tree, "horiz" => axis == "yaxs", "axes" => false, "leaflab" => "none"],
+                    &[Arg::named(axis, "i")],
+                )?,
                 None => draw(r, "plot.new", [], &[])?,
             }
         }
