@@ -53,9 +53,12 @@ impl<'a> Grid<'a> {
     fn column(&self, at: usize, start: usize, rows: usize) -> Column {
         let names = self.array.dimnames_at(1);
         let heading = names.map_or_else(|| format!("[,{}]", at + 1), |names| label(&names.label_at(at)));
-        let mut cells = Cells::of(self.array.view(), start..start + rows, self.style);
+        let mut cells = Cells::of(self.array.view(), start..start + self.rows, self.style);
+        cells.texts.truncate(rows);
         cells.width = cells.width.max(width(&heading));
-        Column { heading, cells }
+        // Numbers such as `[,1]` stand on the left above text, however that is aligned.
+        let is_left = names.is_none() && self.array.is_text();
+        Column { heading: if is_left { super::padded(&heading, cells.width, Justify::Left) } else { heading }, cells }
     }
 
     /// Writes the first `rows` and `columns` of the slice whose elements start at `offset`.

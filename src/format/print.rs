@@ -107,11 +107,12 @@ impl Printer<'_> {
         let outer = self.tag.len();
         self.tag.push_str(step);
         self.pending.extend([&self.tag, "\n"]);
-        let has_method = part.is_object() && {
+        if part.is_object() {
             self.output.write(&std::mem::take(&mut self.pending));
-            self.output.print_by_method(part)?
-        };
-        if !has_method {
+            if !self.output.print_by_method(part)? {
+                print(part, self.style, self.output)?;
+            }
+        } else {
             self.value(part)?;
         }
         self.tag.truncate(outer);

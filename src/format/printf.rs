@@ -57,8 +57,7 @@ impl Conversion {
         if self.width == 0 {
             return out.push_str(word);
         }
-        let columns = (self.width + super::width(word)).saturating_sub(word.chars().count());
-        push_padded(out, word, columns, if self.left { Justify::Left } else { Justify::Right });
+        push_padded(out, word, self.width, if self.left { Justify::Left } else { Justify::Right });
     }
 
     /// For the kinds `d`, `i`, `o`, `x` and `X`.

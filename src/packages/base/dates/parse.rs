@@ -20,6 +20,9 @@ pub(super) const MONTHS: [&str; 12] = [
     "November",
     "December",
 ];
+
+declare!(constant("month.name", || MONTHS.into()), constant("month.abb", || MONTHS.map(|name| &name[..3]).into()));
+
 const WEEKDAYS: [&str; 7] = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 const STANDARD_DATES: [&str; 2] = ["%Y-%m-%d", "%Y/%m/%d"];
 const STANDARD_CLOCKS: [&str; 5] = [" %H:%M:%OS", "T%H:%M:%OS", " %H:%M", "T%H:%M", ""];

@@ -39,6 +39,7 @@ struct Period {
 impl Period {
     fn parse(text: &str, argument: &str) -> Result<Period> {
         let (count, name) = text.split_once(' ').unwrap_or(("1", text));
+        let name = if name == "m" { "months" } else { name };
         let mut units = UNITS.iter().filter(|(full, _)| full.starts_with(name));
         match (count.parse(), units.next(), units.next()) {
             (Ok(count), Some(&(_, unit)), None) => Ok(Period { count, unit }),

@@ -32,7 +32,7 @@ fn write_moment(moment: &ZonedDateTime, fraction: f64, format: &str) -> String {
             'x' => write!(out, "{}", moment.strftime("%m/%d/%y")),
             'O' if format.next_if_eq(&'S').is_some() => {
                 let decimals = format.next_if(char::is_ascii_digit).map_or(0, |digit| digit as usize - '0' as usize);
-                let digits = format!("{:.*}", MOST_DECIMALS, fraction.min(0.999_999));
+                let digits = format!("{:.7}", fraction.min(0.999_999_9));
                 write!(
                     out,
                     "{:02}{}",

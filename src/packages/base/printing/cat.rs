@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::eval::prelude::*;
-use crate::format::{complex_number, fill};
+use crate::format::{Cells, Style, fill};
 use crate::packages::base::io::write_text;
 use crate::value::number_text::push_real;
 
@@ -23,7 +23,7 @@ fn cat(r: &Interp, args: &mut Args) -> Result {
     if !separators.is_text() {
         bail!("invalid 'sep' specification");
     }
-    let (separators, digits) = (separators.strings(), r.digits());
+    let (separators, style) = (separators.strings(), r.style());
     let limit = match args.value("fill")? {
         flag if flag.is_true() => Some(r.width()),
         width => width.as_real().filter(|width| *width > 0.0).map(|width| width as usize),
@@ -35,7 +35,7 @@ fn cat(r: &Interp, args: &mut Args) -> Result {
             if limit.is_none() && position + at > 0 {
                 text.extend(gaps.next().map(Text::as_str));
             }
-            if !push_element(&mut text, &arg.value, at, digits) {
+            if !push_element(&mut text, &arg.value, at, &style) {
                 bail!("argument {} (type '{}') cannot be handled by 'cat'", position + 1, arg.value.type_of().name());
             }
             if limit.is_some() {
@@ -54,17 +54,17 @@ fn cat(r: &Interp, args: &mut Args) -> Result {
 }
 
 /// Appends one element, and tells whether it is of a kind that can be written.
-fn push_element(out: &mut String, x: &Value, at: usize, digits: usize) -> bool {
+fn push_element(out: &mut String, x: &Value, at: usize, style: &Style) -> bool {
     match x.view() {
         View::Other => return x.as_symbol().map(|name| out.push_str(name.as_str())).is_some(),
         view if view.is_empty() => {}
         View::Text(texts) => out.push_str(&texts[at]),
-        View::Real(numbers) => push_real(out, numbers[at], digits),
-        View::Complex(numbers) => out.push_str(&complex_number(numbers[at], digits)),
+        View::Real(numbers) if style.decimal_mark.is_none() => push_real(out, numbers[at], style.digits),
+
         View::List(items) | View::Expression(items) => {
-            return items[at].len() == 1 && items[at].items().is_empty() && push_element(out, &items[at], 0, digits);
+            return items[at].len() == 1 && items[at].items().is_empty() && push_element(out, &items[at], 0, style);
         }
-        view => out.extend(view.element(at).texts().unwrap_or_default().iter().map(Text::as_str)),
+        view => out.extend(Cells::of(view, at..at + 1, style).texts),
     }
     true
 }

@@ -54,13 +54,13 @@ impl Format {
         }
         Ok(Format {
             digits: digits_argument(r, args)?,
-            trim: args.flag("trim")?,
+            trim: if args.has("trim") { args.flag("trim")? } else { args.value("x")?.is_list() },
             min_decimals,
             justify: justification(args)?,
             width: width_argument(args, "width")?.unwrap_or(0),
             encode_na: args.flag("na.encode")?,
             penalty,
-            marks: Marks::from_args(args)?,
+            marks: Marks::from_args(r, args)?,
         })
     }
 
@@ -81,6 +81,9 @@ impl Format {
                 return Ok(if self.width > 0 { self.justified(&texts) } else { texts });
             }
             View::Real(numbers) => Cells::reals(numbers, fit(numbers), "NA"),
+            View::Complex(numbers) if self.trim => Cells::new(
+                Cells::complexes(numbers, fit, "NA").texts.iter().map(|text| text.replace(' ', "")).collect(),
+            ),
             View::Complex(numbers) => Cells::complexes(numbers, fit, "NA"),
             view => Cells::of(view, 0..view.len(), &Style::default()),
         };
@@ -95,8 +98,11 @@ impl Format {
 
     /// An item of a list, with commas between its elements.
     fn item(&self, r: &Interp, item: &Value) -> Result<Text> {
+        if item.is_language() {
+            return Ok(format::deparse_line(item).into());
+        }
         let flat = if item.is_list() { r.call("unlist", args![item])? } else { item.clone() };
-        let texts = Format { trim: true, width: 0, ..self.clone() }.texts(r, &flat)?;
+        let texts = Format { width: 0, ..self.clone() }.texts(r, &flat)?;
         Ok(texts.iter().map(Text::as_str).collect::<Vec<_>>().join(", ").into())
     }
 

@@ -5,9 +5,12 @@ use crate::eval::prelude::*;
 
 /// Formats each column, and spreads those that are matrices or data frames over several.
 fn formatted_columns(r: &Interp, frame: &Value, options: &[Arg]) -> Result<Vec<(Text, Vec<Text>)>> {
-    let (rows, mut columns) = (frame.nrow(), Vec::new());
+    let (rows, mut columns, mut options) = (frame.nrow(), Vec::new(), options.to_vec());
+    if options.iter().all(|option| option.label() != "justify") {
+        options.push(Arg::named("justify", "none"));
+    }
     for (name, column) in frame.named_items() {
-        let formatted = r.call("format", with_first(column, options))?;
+        let formatted = r.call("format", with_first(column, &options))?;
         if !formatted.is_data_frame() && formatted.dim().is_none_or(|dim| dim.len() < 2) {
             let mut cells = formatted.texts()?.into_owned();
             if cells.len() != rows {
@@ -39,7 +42,7 @@ fn format_data_frame(r: &Interp, args: &mut Args) -> Result {
     let x = args.value("x")?;
     let columns = formatted_columns(r, x, args.dots())?.into_iter();
     let record: Record = columns.map(|(name, cells)| (name, Value::from(cells).with_class("AsIs"))).collect();
-    Ok(record.class("data.frame").with_attr("row.names", x.attr("row.names")))
+    Ok(record.class("data.frame").with_attr("row.names", x.row_names()))
 }
 
 declare!(

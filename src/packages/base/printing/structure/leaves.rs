@@ -133,8 +133,9 @@ impl Outline<'_> {
             Value::Env(env) => format!("{} ", environment_label(env)),
             Value::Builtin(builtin) => format!("function ({})  ", builtin.formals),
             Value::Closure(closure) => {
-                let header = lines(&Value::closure(closure.function.parameters.clone(), Value::Null, Env::empty()))?;
-                format!("{} ", header[..header.len() - 1].join(" "))
+                let header = Value::closure(closure.function.parameters.clone(), Value::Null, Env::empty());
+                let header = Deparser::default().lines(&header)?;
+                format!("{} ", header[..header.len() - 1].join("\n"))
             }
             Value::Call(call) => {
                 let text = match call.name() {

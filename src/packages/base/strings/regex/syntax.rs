@@ -8,6 +8,9 @@ const CLASSES: [(&str, &str); 4] = [
     ("[:lower:]", r"\p{Ll}"),
 ];
 
+const HORIZONTAL_SPACE: &str = r"\t\p{Zs}";
+const VERTICAL_SPACE: &str = r"\n-\r\x{85}\x{2028}\x{2029}";
+
 pub(super) fn translate(pattern: &str, perl: bool) -> String {
     let (mut out, mut rest) = (String::new(), pattern);
     while let Some(next) = take(&mut rest) {
@@ -19,7 +22,7 @@ pub(super) fn translate(pattern: &str, perl: bool) -> String {
                     (literal, rest) = rest.split_once("\\E").unwrap_or((rest, ""));
                     out.push_str(&fancy_regex::escape(literal));
                 }
-                Some('h') if perl => out.push_str("[ \t]"),
+                Some('h') if perl => out.push_str(&format!("[{HORIZONTAL_SPACE}]")),
                 Some(mark @ ('<' | '>')) if perl => out.push(mark),
                 escaped => out.extend(std::iter::once('\\').chain(escaped)),
             },
@@ -55,7 +58,11 @@ fn bracket(out: &mut String, rest: &mut &str, perl: bool) {
         match take(rest) {
             None => return,
             Some(']') if out.len() > start => return out.push(']'),
-            Some('\\') if perl => out.extend(std::iter::once('\\').chain(take(rest))),
+            Some('\\') if perl => match take(rest) {
+                Some('h') => out.push_str(HORIZONTAL_SPACE),
+                Some('v') => out.push_str(VERTICAL_SPACE),
+                escaped => out.extend(std::iter::once('\\').chain(escaped)),
+            },
             Some('-') if out.len() == start || out.ends_with('-') || rest.starts_with(']') => out.push_str("\\x2d"),
             Some(special @ ('\\' | '[' | ']' | '&' | '~' | '^')) => out.extend(['\\', special]),
             Some(plain) => out.push(plain),
