@@ -9,6 +9,7 @@ pub mod grdevices;
 mod library;
 pub mod mass;
 pub mod modelling;
+mod mvtnorm;
 mod neuralnet;
 mod nnet;
 mod quantreg;

@@ -6,9 +6,9 @@
 use crate::numeric::linalg::vectorised;
 use crate::numeric::{Failure, check_interrupt};
 
-const STEP_REDUCTION: f64 = 0.2;
+pub(super) const STEP_REDUCTION: f64 = 0.2;
 /// The share of the decrease promised by the slope that a step must achieve.
-const SUFFICIENT_DECREASE: f64 = 1e-4;
+pub(super) const SUFFICIENT_DECREASE: f64 = 1e-4;
 /// A move too small to change a number of this size is no move.
 const YARDSTICK: f64 = 10.0;
 
@@ -115,7 +115,7 @@ pub fn minimise<O: Objective>(objective: &mut O, point: &mut [f64], settings: Se
 }
 
 /// Sets `point` a step from `origin`, and tells whether that is anywhere else.
-fn step(origin: &[f64], direction: &[f64], length: f64, point: &mut [f64]) -> bool {
+pub(super) fn step(origin: &[f64], direction: &[f64], length: f64, point: &mut [f64]) -> bool {
     let mut moved = false;
     for ((point, origin), direction) in point.iter_mut().zip(origin).zip(direction) {
         *point = origin + length * direction;
@@ -125,7 +125,7 @@ fn step(origin: &[f64], direction: &[f64], length: f64, point: &mut [f64]) -> bo
 }
 
 /// Adds from left to right: a minimum's last digits, which scripts print, depend on the order.
-fn ordered_dot(x: &[f64], y: &[f64]) -> f64 {
+pub(super) fn ordered_dot(x: &[f64], y: &[f64]) -> f64 {
     x.iter().zip(y).fold(0.0, |total, (x, y)| total + x * y)
 }
 

@@ -164,7 +164,7 @@ fn log_logistic(uniform: f64, spread: f64, scale: f64) -> (f64, f64) {
 
 /// The logarithm of the ratio of the transformed gamma density to the normal one at `t`, with GD's approximations.
 fn ln_gamma_to_normal(shape: f64, t: f64) -> f64 {
-    const AT_ZERO: [f64; 8] = [0.0, 0.04166669, 0.02083148, 0.00801191, 0.00144121, -7.388e-5, -2.4511e-4, 2.424e-4];
+    const AT_ZERO: [f64; 8] = [0.0, 0.04166669, 0.02083148, 0.00801191, 0.00144121, -7.388e-5, 2.4511e-4, 2.424e-4];
     const NEAR_ZERO: [f64; 8] = [0.0, 0.3333333, -0.250003, 0.2000062, -0.1662921, 0.1423657, -0.1367177, 0.1233795];
     let centre = (shape - 0.5).sqrt();
     let relative = t / (2.0 * centre);

@@ -109,9 +109,14 @@ impl Stream {
         if probabilities.iter().filter(|&&p| count * p > 0.1).count() > ALIAS_FROM {
             let table = alias_table(probabilities);
             let draw = |_| {
-                let spot = self.uniform() * count;
-                let (share, alias) = table[spot as usize];
-                if spot < share + spot.floor() { spot as usize } else { alias }
+                let (cell, spot) = match self.sample_kind {
+                    SampleKind::Rejection => (self.index(table.len()), self.uniform()),
+                    SampleKind::Rounding => {
+                        let spot = self.uniform() * count;
+                        (spot as usize, spot.fract())
+                    }
+                };
+                if spot < table[cell].0 { cell } else { table[cell].1 }
             };
             return (0..size).map(draw).collect();
         }

@@ -2,7 +2,9 @@
 
 pub mod bandwidth;
 pub mod density;
+pub mod local_regression;
 mod lowess;
+pub mod partition;
 pub mod running;
 pub mod spline;
 

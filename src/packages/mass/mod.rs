@@ -1,3 +1,4 @@
 //! The MASS package.
 
+mod mvrnorm;
 mod ridge;

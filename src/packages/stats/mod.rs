@@ -5,3 +5,6 @@ pub mod descriptive;
 pub mod distributions;
 pub mod formulas;
 mod multivariate;
+pub mod hypothesis;
+mod optimise;
+mod smoothers;

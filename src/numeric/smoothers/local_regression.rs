@@ -1,0 +1,247 @@
+//! Local polynomial regression (loess): Cleveland, Grosse and Shyu (1992), chapter 8 of *Statistical Models in S*.
+//!
+//! At a point, a polynomial is fitted to the nearest observations with tricube weights. By default that is done only
+//! at the vertices of a [`Partition`], and the surface between them is blended.
+
+use rayon::prelude::*;
+use smallvec::SmallVec;
+
+use super::lowess::taper;
+use super::partition::Partition;
+use crate::numeric::descriptive::median;
+use crate::numeric::interpolation::{CubicSpline, SplineKind};
+use crate::numeric::linalg::{Matrix, View, gram, symmetric_eigen};
+use crate::numeric::sorting::order_statistics;
+use crate::numeric::{Failure, check_interrupt};
+
+type Terms = SmallVec<[f64; 15]>;
+
+pub struct Loess<'a> {
+    /// One to four finite predictors, on comparable scales.
+    pub x: View<'a>,
+    pub span: f64,
+    pub degree: usize,
+    /// `None` fits at every point directly.
+    pub partition: Option<Partition>,
+}
+
+/// The weighted polynomial about one point.
+struct LocalFit {
+    centre: Vec<f64>,
+    radius: f64,
+    /// Takes the weighted terms of an observation to its share in the value and in each slope.
+    projector: Matrix,
+    /// The value and the slopes.
+    estimates: Vec<f64>,
+}
+
+/// A fit to one response.
+pub struct Surface<'a> {
+    model: &'a Loess<'a>,
+    y: &'a [f64],
+    weights: &'a [f64],
+    at_vertices: Vec<LocalFit>,
+}
+
+impl<'a> Loess<'a> {
+    pub fn term_count(&self) -> usize {
+        let axes = self.x.columns();
+        [1, 1 + axes, (axes + 1) * (axes + 2) / 2][self.degree]
+    }
+
+    pub fn row(&self, row: usize) -> Vec<f64> {
+        (0..self.x.columns()).map(|axis| self.x.at(row, axis)).collect()
+    }
+
+    fn squared_distance(&self, row: usize, centre: &[f64]) -> f64 {
+        centre.iter().enumerate().map(|(axis, centre)| (self.x.at(row, axis) - centre).powi(2)).sum()
+    }
+
+    /// The tricube weight of an observation and its polynomial terms, unless it is out of reach.
+    fn terms(&self, row: usize, centre: &[f64], radius: f64) -> Option<(f64, Terms)> {
+        let distance = Some(self.squared_distance(row, centre).sqrt() / radius).filter(|&distance| distance < 1.0)?;
+        let (mut terms, axes) = (Terms::from_slice(&[1.0]), centre.len());
+        if self.degree > 0 {
+            terms.extend(centre.iter().enumerate().map(|(axis, centre)| self.x.at(row, axis) - centre));
+        }
+        for (first, second) in
+            (1..=axes).flat_map(|first| (first..=axes).map(move |second| (first, second))).filter(|_| self.degree > 1)
+        {
+            terms.push(terms[first] * terms[second]);
+        }
+        Some(((1.0 - distance.powi(3)).powi(3), terms))
+    }
+
+    fn fit_at(&self, centre: &[f64], y: &[f64], weights: &[f64]) -> Result<LocalFit, Failure> {
+        check_interrupt()?;
+        let (count, size) = (self.x.rows(), self.term_count());
+        let neighbours = ((count as f64 * self.span + 1e-5) as usize).min(count);
+        let farthest = neighbours.checked_sub(1).ok_or_else(|| Failure::invalid("span is too small"))?;
+        let distances: Vec<f64> = (0..count).map(|row| self.squared_distance(row, centre)).collect();
+        let radius = (order_statistics(&distances, &[farthest])[0] * self.span.max(1.0)).sqrt();
+        let (mut design, mut moments) = (Vec::new(), Matrix::zeros(size, 1));
+        for (row, (closeness, terms)) in (0..count).filter_map(|row| Some((row, self.terms(row, centre, radius)?))) {
+            let weight = closeness * weights[row];
+            design.extend(terms.iter().map(|term| weight.sqrt() * term));
+            moments.iter_mut().zip(&terms).for_each(|(moment, term)| *moment += weight * term * y[row]);
+        }
+        if design.is_empty() {
+            return Err(Failure::invalid("span is too small: a neighbourhood holds no observations"));
+        }
+        let inverse = pseudo_inverse(gram(View::new(&design, size, design.len() / size).t()))?;
+        let projector = inverse.rows(0, size.min(centre.len() + 1)).into_owned();
+        Ok(LocalFit {
+            centre: centre.to_vec(),
+            radius,
+            estimates: (&projector * moments).as_slice().to_vec(),
+            projector,
+        })
+    }
+
+    pub fn fit(&'a self, y: &'a [f64], weights: &'a [f64]) -> Result<Surface<'a>, Failure> {
+        let vertices = self.partition.as_ref().map_or(&[][..], |partition| &partition.vertices);
+        let at_vertices = self.map(vertices.len(), &|vertex| self.fit_at(&vertices[vertex], y, weights))?;
+        Ok(Surface { model: self, y, weights, at_vertices })
+    }
+
+    /// Runs `count` jobs, each as large as the data, on all cores if they are worth it.
+    pub fn map<T: Send>(
+        &self,
+        count: usize,
+        job: &(dyn Fn(usize) -> Result<T, Failure> + Sync),
+    ) -> Result<Vec<T>, Failure> {
+        if count * self.x.rows() < 100_000 {
+            (0..count).map(job).collect()
+        } else {
+            (0..count).into_par_iter().map(job).collect()
+        }
+    }
+
+    /// The traces of `M = (I - L)(I - L)'` and of its square, from that of the smoother `L`. The formula has the form
+    /// of Cleveland and Grosse's; its constants were fitted to what R reports. There are none for degree zero.
+    pub fn approximate_traces(&self, trace: f64) -> Option<[f64; 2]> {
+        const POWERS: [[[f64; 3]; 2]; 8] = [
+            [[-0.0000007, 0.3802856, 0.5886042], [-0.0423828, 0.2254708, 0.2914125]],
+            [[0.3611444, 0.3347376, 0.6271566], [0.5962091, 0.2518108, 0.3899483]],
+            [[0.5673784, 0.3484734, 0.6687287], [0.9394016, 0.2969011, 0.473973]],
+            [[0.7577047, 0.4077275, 0.7208529], [1.1795226, 0.3630656, 0.5349725]],
+            [[-0.6118194, 0.3091092, 0.4400866], [-0.3588628, 0.2822343, 0.23698]],
+            [[-0.0108993, 0.357994, 0.5555424], [0.2747619, 0.2980816, 0.3622915]],
+            [[0.2903724, 0.4172038, 0.6293843], [0.6173638, 0.3502749, 0.4371679]],
+            [[0.453204, 0.4699418, 0.6675036], [0.8572289, 0.429198, 0.4930604]],
+        ];
+        let shape = CubicSpline {
+            x: &[0.0, 0.120392, 0.201634, 0.270081, 0.371682, 0.490019, 0.560201, 0.713221, 0.875099, 1.0],
+            y: &[
+                -1.28227, -1.117623, -1.187243, -1.239452, -1.26752, -1.276791, -1.27168, -1.2341, -1.173303, -1.220544,
+            ],
+            slopes: vec![
+                4.190809,
+                -0.7978148,
+                -0.72899,
+                -0.5916219,
+                -0.3558913,
+                0.01307629,
+                0.1623968,
+                0.3350846,
+                -0.04104355,
+                -0.7421938,
+            ],
+            kind: SplineKind::FittedEnds,
+        };
+        let (n, terms) = (self.x.rows() as f64, self.term_count() as f64);
+        let smoothness = (((terms / trace).sqrt() - (terms / n).sqrt()) / (1.0 - (terms / n).sqrt())).clamp(0.0, 1.0);
+        let excess = |[level, rough, smooth]: [f64; 3]| {
+            (level + shape.at(smoothness, 0)).exp() * smoothness.powf(rough) * (1.0 - smoothness).powf(smooth)
+        };
+        Some(
+            POWERS[4 * self.degree.checked_sub(1)? + self.x.columns() - 1]
+                .map(|powers| n - trace * excess(powers).exp()),
+        )
+    }
+}
+
+/// With the columns of the design scaled to unit length, so that its rank does not depend on their units.
+fn pseudo_inverse(products: Matrix) -> Result<Matrix, Failure> {
+    let scales =
+        Matrix::from_diagonal(&products.diagonal().map(|square| if square > 0.0 { 1.0 / square.sqrt() } else { 1.0 }));
+    let scaled = &scales * products * &scales;
+    if !scaled.iter().all(|entry| entry.is_finite()) {
+        return Err(Failure::invalid("the predictors are too large for a local polynomial"));
+    }
+    let eigen = symmetric_eigen(View::of(&scaled), true)?;
+    let mut root = scales * eigen.vectors;
+    for (mut column, &value) in root.column_iter_mut().zip(&eigen.values) {
+        column *= if value > 1e-14 * eigen.values[0] { 1.0 / value.sqrt() } else { 0.0 };
+    }
+    Ok(&root * root.transpose())
+}
+
+impl Surface<'_> {
+    /// The surface at `point`, and the weight in it of each of these observations.
+    pub fn evaluate(&self, point: &[f64], rows: std::ops::Range<usize>) -> Result<(f64, Vec<f64>), Failure> {
+        let (mut value, mut influences) = (0.0, vec![0.0; rows.len()]);
+        let mut add = |fit: &LocalFit, shares: &[f64]| {
+            value += fit.estimates.iter().zip(shares).map(|(estimate, share)| estimate * share).sum::<f64>();
+            let mixed: Terms =
+                fit.projector.column_iter().map(|column| column.iter().zip(shares).map(|(a, b)| a * b).sum()).collect();
+            for (row, influence) in rows.clone().zip(&mut influences) {
+                if let Some((closeness, terms)) = self.model.terms(row, &fit.centre, fit.radius) {
+                    *influence +=
+                        closeness * self.weights[row] * terms.iter().zip(&mixed).map(|(a, b)| a * b).sum::<f64>();
+                }
+            }
+        };
+        match &self.model.partition {
+            Some(partition) => {
+                partition.blend(point).iter().for_each(|(vertex, shares)| add(&self.at_vertices[*vertex], shares))
+            }
+            None => add(&self.model.fit_at(point, self.y, self.weights)?, &[1.0]),
+        }
+        Ok((value, influences))
+    }
+
+    /// The fitted values, and the trace of the smoother.
+    pub fn fitted(&self) -> Result<(Vec<f64>, f64), Failure> {
+        let own = |row: usize| {
+            self.evaluate(&self.model.row(row), row..row + 1).map(|(value, leverage)| (value, leverage[0]))
+        };
+        let (fitted, leverages): (Vec<f64>, Vec<f64>) = self.model.map(self.y.len(), &own)?.into_iter().unzip();
+        Ok((fitted, leverages.iter().sum()))
+    }
+
+    /// What [`Loess::approximate_traces`] approximates. It takes cubic time.
+    pub fn exact_traces(&self) -> Result<[f64; 2], Failure> {
+        let count = self.y.len();
+        let mut residual_maker =
+            self.model.map(count, &|row| Ok(self.evaluate(&self.model.row(row), 0..count)?.1))?.concat();
+        residual_maker.iter_mut().step_by(count + 1).for_each(|diagonal| *diagonal -= 1.0);
+        let product = gram(View::new(&residual_maker, count, count));
+        Ok([product.trace(), product.norm_squared()])
+    }
+}
+
+/// Tukey's biweights, which fall to zero at six median absolute residuals.
+pub fn robustness_weights(residuals: &[f64]) -> Vec<f64> {
+    let limit = 6.0 * median(&residuals.iter().map(|residual| residual.abs()).collect::<Vec<_>>());
+    let weight = |residual: &f64| {
+        if limit == 0.0 { 1.0 } else { taper(residual.abs(), limit, |share| (1.0 - share * share).powi(2)) }
+    };
+    residuals.iter().map(weight).collect()
+}
+
+/// Responses whose least squares fit has about the variance of the robust one.
+pub fn pseudovalues(fitted: &[f64], residuals: &[f64], weights: &[f64], robustness: &[f64]) -> Vec<f64> {
+    let sizes: Vec<f64> =
+        residuals.iter().zip(weights).map(|(residual, weight)| residual.abs() * weight.sqrt()).collect();
+    let limit = (6.0 * median(&sizes)).powi(2) / 5.0;
+    let slope =
+        sizes.iter().zip(robustness).map(|(size, weight)| (1.0 - size * size / limit) * weight.sqrt()).sum::<f64>()
+            / sizes.len() as f64;
+    fitted
+        .iter()
+        .zip(residuals)
+        .zip(robustness)
+        .map(|((fit, residual), weight)| fit + weight * residual / slope)
+        .collect()
+}

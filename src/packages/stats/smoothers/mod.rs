@@ -1,0 +1,6 @@
+//! Smooth curves and surfaces through data.
+
+mod loess;
+mod loess_report;
+mod scatter;
+mod spline;
