@@ -154,9 +154,7 @@ impl Table {
                     match spelling.simplest(&texts, args.flag("tryLogical")?) {
                         Some(data) => data.into(),
                         None => {
-                            if let Some(cause) = why_text(&texts, spelling.decimal) {
-                                r.note(format!("column '{}' is text because {cause}.", self.names[at]));
-                            }
+                            explain_text(r, &self.names[at], &texts, &self.layout);
                             if as_is[at] { texts.into() } else { r.call("factor", args![texts])? }
                         }
                     }
@@ -173,6 +171,16 @@ impl Table {
             None => table.set_attr("row.names", Value::automatic_row_names(self.rows)),
         }
         Ok(table)
+    }
+}
+
+/// Says why a column that looks like numbers is text.
+fn explain_text(r: &Interp, name: &str, texts: &[Text], layout: &Layout) {
+    let Some(cause) = why_text(texts, layout.spelling.decimal) else { return };
+    if layout.header.is_none() && layout.spelling.simplest(&texts[1..], false).is_some() {
+        r.note("the first row has words above numbers; if it names the columns, give header = TRUE.");
+    } else {
+        r.note(format!("column '{name}' is text because {cause}."));
     }
 }
 
