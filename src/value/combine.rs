@@ -73,7 +73,7 @@ impl Data {
 
 /// Names the elements that lie under one chain of tags, such as `a.b`.
 struct Stem {
-    text: String,
+    text: Text,
     /// A lone element is named by the stem itself, and others are numbered.
     lone: bool,
     /// Where this stem's elements start in the result.
@@ -81,15 +81,15 @@ struct Stem {
 }
 
 impl Stem {
-    fn extended(&self, tag: &Text) -> String {
-        if self.text.is_empty() { tag.to_string() } else { format!("{}.{tag}", self.text) }
+    fn extended(&self, tag: &Text) -> Text {
+        if self.text.is_empty() { tag.clone() } else { format!("{}.{tag}", self.text).into() }
     }
 
     fn name(&self, own: &Text, position: usize) -> Text {
         match (self.text.is_empty(), own.is_empty()) {
             (true, _) => own.clone(),
-            (false, false) => self.extended(own).into(),
-            (false, true) if self.lone => self.text.as_str().into(),
+            (false, false) => self.extended(own),
+            (false, true) if self.lone => self.text.clone(),
             (false, true) => format!("{}{}", self.text, position - self.start + 1).into(),
         }
     }
@@ -139,7 +139,7 @@ pub fn combine(parts: &[Value], tags: Option<&[Text]>, recursive: bool, use_name
         return Ok(data.into());
     }
     let mut names = Vec::with_capacity(check_length::<Text>(survey.len as f64)?);
-    let root = Stem { text: String::new(), lone: false, start: 0 };
+    let root = Stem { text: Text::EMPTY, lone: false, start: 0 };
     parts.iter().enumerate().for_each(|(at, part)| push_names(&mut names, &root, name_at(tags, at), part, recursive));
     Ok(Value::from(data).with_names(names))
 }

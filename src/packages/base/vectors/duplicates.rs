@@ -57,7 +57,7 @@ fn unique(_: &Interp, args: &mut Args) -> Result {
 /// The margins, from zero, and which slices along them repeat another. Margin 0 stands for all.
 fn repeated_slices(args: &Args) -> Result<(Vec<usize>, Vec<bool>)> {
     let x = args.value("x")?;
-    let dim = x.dim().map_or_else(|| vec![x.len()], |dim| dim.to_vec());
+    let Some(dim) = x.dim() else { bail!("'x' must be an array") };
     let margins = match *args.integers("MARGIN")? {
         [0] => (0..dim.len()).collect(),
         _ => Slices::margins(x, args.value("MARGIN")?)?,

@@ -35,7 +35,9 @@ impl Repetition<'_> {
         } else if self.each == 1 {
             repeated.extend_from_slice(&items[..items.len().min(total)]);
         } else {
-            items.iter().for_each(|item| repeated.resize(total.min(repeated.len() + self.each), item.clone()));
+            items
+                .iter()
+                .for_each(|item| repeated.resize(total.min(repeated.len().saturating_add(self.each)), item.clone()));
         }
         while repeated.len() < total {
             repeated.extend_from_within(..repeated.len().min(total - repeated.len()));
