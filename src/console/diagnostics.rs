@@ -2,11 +2,15 @@
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use crate::value::{Fault, Value};
+use crate::value::{Fault, Location, Value};
 
 const MOST_CALLS: usize = 8;
 /// A longer line is no help to show.
 const LONGEST_SOURCE: usize = 2000;
+
+pub fn colour_is_allowed() -> bool {
+    std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty())
+}
 
 /// The message, the source line with the place marked, the chain of calls and the likely fix.
 pub fn describe_error(fault: &Fault, is_coloured: bool) -> String {
@@ -35,7 +39,7 @@ pub fn describe_error(fault: &Fault, is_coloured: bool) -> String {
 fn chain(trace: &[Value]) -> String {
     let describe = |call: &Value| {
         let name = call.as_call().and_then(|call| call.name()).unwrap_or("<anonymous>");
-        let line = call.location().map(|at| at.source.text[..at.span.range().start].matches('\n').count() + 1);
+        let line = call.location().map(Location::line);
         line.map_or(name.into(), |line| format!("{name} (line {line})"))
     };
     let (outer, inner) = trace.split_at(trace.len().min(MOST_CALLS / 2));

@@ -5,13 +5,16 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 use std::rc::Rc;
 
-use super::diagnostics::describe_error;
+use super::diagnostics::{colour_is_allowed, describe_error};
 use crate::eval::{Host, Interp, args};
 use crate::numeric::set_interrupted;
 use crate::packages::LIBRARY;
 use crate::packages::base::language::set_default_options;
 use crate::syntax::{Expr, parse};
 use crate::value::{Env, Error, Fault, Location, Result, Signal, Source, Value};
+
+/// Is given each command, with its place, to run.
+type Observer<'a> = dyn FnMut(&dyn Fn() -> Result<()>, &Location) -> Result<()> + 'a;
 
 pub struct Session {
     pub r: Interp,
@@ -30,13 +33,8 @@ impl Session {
         self.run_observed(name, text, &mut |command, _| command())
     }
 
-    /// As [`Session::run`], but hands each command, with its place, to `around` to run.
-    pub fn run_observed(
-        &self,
-        name: &str,
-        text: String,
-        around: &mut dyn FnMut(&dyn Fn() -> Result<()>, &Location) -> Result<()>,
-    ) -> Result<()> {
+    /// As [`Session::run`], but through an observer.
+    pub fn run_observed(&self, name: &str, text: String, around: &mut Observer) -> Result<()> {
         let source = Rc::new(Source { name: name.into(), text });
         let place = |span| Location { source: source.clone(), span };
         let (commands, fault) = match parse(&source.text) {
@@ -79,8 +77,7 @@ impl Session {
 
     /// Shows why a command stopped, and gives the status with which a script would end.
     pub fn explain(&self, error: &Error) -> u8 {
-        let is_coloured =
-            std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
+        let is_coloured = std::io::stderr().is_terminal() && colour_is_allowed();
         match error.signal() {
             Signal::Quit(status) => *status as u8,
             Signal::Fault(fault) => {

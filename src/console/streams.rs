@@ -8,16 +8,11 @@ use crate::eval::Host;
 pub struct Streams {
     output: RefCell<BufWriter<Stdout>>,
     is_terminal: bool,
-    is_interactive: bool,
 }
 
 impl Streams {
-    pub fn new(is_interactive: bool) -> Streams {
-        Streams {
-            output: RefCell::new(BufWriter::new(io::stdout())),
-            is_terminal: io::stdout().is_terminal(),
-            is_interactive,
-        }
+    pub fn new() -> Streams {
+        Streams { output: RefCell::new(BufWriter::new(io::stdout())), is_terminal: io::stdout().is_terminal() }
     }
 }
 
@@ -54,9 +49,5 @@ impl Host for Streams {
         self.write(prompt);
         self.flush();
         io::stdin().lines().next()?.ok()
-    }
-
-    fn is_interactive(&self) -> bool {
-        self.is_interactive
     }
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::support::{check_all, copy_folder, files, outcome, project, yhat_in};
+use crate::support::{check_all, copy_folder, files, outcome, project, run, yhat_in};
 
 fn scripts_with_output(folder: &str) -> Vec<PathBuf> {
     let wanted = std::env::var("YHAT_CASES").unwrap_or_default();
@@ -32,4 +32,20 @@ fn complaint(script: &Path, root: &Path) -> Option<String> {
 #[test]
 fn cases_print_their_recorded_output() {
     check_all(&scripts_with_output("tests/cases"), |script| complaint(script, script.parent().unwrap()));
+}
+
+#[test]
+fn shipped_scripts_print_what_gnu_r_prints() {
+    check_all(&scripts_with_output("scripts"), |script| complaint(script, &project("scripts")));
+}
+
+#[test]
+fn the_examples_in_the_docs_run() {
+    let pages = files(&project("docs"), ".md").into_iter().chain([project("README.md")]);
+    check_all(&pages.collect::<Vec<_>>(), |page| {
+        let text = fs::read_to_string(page).unwrap();
+        let code: String = text.split("```r\n").skip(1).map(|block| block.split("```").next().unwrap()).collect();
+        let ran = run(&code);
+        (ran.status != Some(0)).then(|| format!("{}: {}", page.display(), ran.stderr))
+    });
 }

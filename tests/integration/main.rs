@@ -3,5 +3,7 @@
 mod support;
 
 mod cases;
+mod commands;
 mod declarations;
 mod layers;
+mod repl;
