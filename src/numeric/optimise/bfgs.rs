@@ -20,7 +20,7 @@ pub trait Objective {
     /// Always called at the point of the latest `value`, whose work it may reuse.
     fn gradient(&mut self, point: &[f64], gradient: &mut [f64]) -> Result<(), Self::Error>;
 
-    /// Hears of the initial value as iteration 0, and then of the start of every iteration.
+    /// Hears of the initial value as iteration 0, and then of the end of every line search.
     fn report(&mut self, _iteration: usize, _value: f64) {}
 }
 
@@ -77,7 +77,6 @@ pub fn minimise<O: Objective>(objective: &mut O, point: &mut [f64], settings: Se
     let mut metric = Metric::new(&gradient);
     loop {
         check_interrupt()?;
-        objective.report(outcome.gradient_count, latest);
         let slope = ordered_dot(&metric.direction, &gradient);
         let mut accepted = None;
         if slope < 0.0 {
@@ -107,6 +106,7 @@ pub fn minimise<O: Objective>(objective: &mut O, point: &mut [f64], settings: Se
         } else {
             metric.restart(&gradient);
         }
+        objective.report(outcome.gradient_count, latest);
         outcome.converged = outcome.gradient_count < settings.max_iterations;
         if finished || !outcome.converged {
             return Ok(outcome);

@@ -49,21 +49,25 @@ impl Crossing {
 /// Where the rank score of a coefficient, in units of its standard `deviation`, passes `cutoff`: below the estimate and
 /// above it. An end that does not exist is the largest double.
 pub fn rank_interval(solved: &Tableau, index: usize, deviation: f64, cutoff: f64) -> Result<[Crossing; 2], Failure> {
+    let unit = solved.typical_residual() / deviation;
     let end = |side: f64| {
         let (mut tableau, mut tilt) = (solved.clone(), vec![0.0; solved.nonbasic.len()]);
         tilt[index] = -side * deviation;
-        let (mut inner, mut accepted) = (tableau.coefficients()[index], 0.0);
+        let mut value = tableau.coefficients()[index];
+        let (mut inner, mut accepted, mut statistic) = (value, 0.0, 0.0);
         for _ in 0..solved.pivot_limit() {
             check_interrupt()?;
             let Some((amount, edge)) = tableau.tilt(&tilt) else { break };
-            let (value, statistic) = (tableau.coefficients()[index], accepted + amount);
-            if statistic >= cutoff {
+            statistic += amount;
+            let next = tableau.follow(edge, tilt.len(), 1.0).map(|_| tableau.coefficients()[index]);
+            // Tied rows take several pivots at one value. The statistic beyond it is the one after the last.
+            if next.is_some_and(|next| (next - value).abs() <= TOLERANCE * (value.abs() + unit)) {
+                continue;
+            } else if statistic >= cutoff {
                 return Ok(Crossing { values: [inner, value], statistics: [accepted, statistic] });
             }
-            (inner, accepted) = (value, statistic);
-            if tableau.follow(edge, tilt.len(), 1.0).is_none() {
-                break;
-            }
+            let Some(next) = next else { break };
+            (inner, accepted, value) = (value, statistic, next);
         }
         Ok(Crossing { values: [side * f64::MAX; 2], statistics: [accepted; 2] })
     };

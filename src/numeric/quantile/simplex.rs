@@ -148,6 +148,10 @@ impl Tableau {
         self.basic.swap(first, second);
     }
 
+    pub(super) fn typical_residual(&self) -> f64 {
+        self.values[self.nonbasic.len()..].iter().map(|residual| residual.abs()).sum::<f64>() / self.values.len() as f64
+    }
+
     pub(super) fn coefficients(&self) -> Vec<f64> {
         let mut coefficients = vec![0.0; self.nonbasic.len()];
         for (variable, value) in self.basic.iter().zip(&self.values).take(coefficients.len()) {

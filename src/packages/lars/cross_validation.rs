@@ -58,7 +58,7 @@ fn cross_validate(r: &Interp, args: &mut Args) -> Result {
             (Positions::Each((0..x.nrow()).filter(|&row| !is_held_out[row]).collect()), Positions::Each(fold));
         let path = fit(&x.select_rows(&kept), &y.select(&kept), is_traced)?;
         let knots = Knots::of(&path)?;
-        let coefficients = knots.interpolate(&knots.positions(mode)?, &points)?;
+        let coefficients = knots.at(&knots.scale(mode)?.locate(&points))?;
         let fitted = knots.fitted(x.select_rows(&held_out).dense()?.into_matrix(), &coefficients)?;
         let truth = y.select(&held_out).into_reals()?;
         for (errors, fitted) in errors.iter_mut().zip(fitted.as_slice().chunks_exact(truth.len())) {

@@ -1,6 +1,6 @@
 //! Pictures of a path and of its cross-validated error.
 
-use super::predict::Knots;
+use super::predict::{Knots, Scale};
 use crate::eval::prelude::*;
 use crate::numeric::linalg::Matrix;
 use crate::numeric::sorting::order;
@@ -25,7 +25,11 @@ fn plot(r: &Interp, args: &mut Args) -> Result {
     let (knots, title) = (Knots::of(fit)?, fit.require("type")?);
     let steps: Vec<f64> = (0..knots.beta.rows).map(|step| step as f64).collect();
     let (along, label) = match args.choice("xvar")? {
-        "norm" => (Value::from(knots.positions("fraction")?), "|beta|/max|beta|"),
+        "norm" => {
+            let Scale { places, positions } = knots.scale("fraction")?;
+            let at_knots = places.iter().zip(positions).filter(|(place, _)| place.fract() == 0.0);
+            (at_knots.map(|(_, position)| position).take(steps.len()).collect(), "|beta|/max|beta|")
+        }
         "df" => (fit.require("df")?.clone(), "Df"),
         "arc.length" => {
             (r.call("cumsum", args![[&[0.0], &fit.require("arc.length")?.reals()?[..]].concat()])?, "Arc Length")

@@ -16,6 +16,28 @@ pub struct Knots<'a> {
     pub norms: Vec<f64>,
 }
 
+/// A measure of progress along the path: its `positions` at some `places`, between which it is linear.
+pub struct Scale {
+    pub places: Vec<f64>,
+    pub positions: Vec<f64>,
+}
+
+impl Scale {
+    /// The place at which the path first reaches each of `points`, or else its end.
+    pub fn locate(&self, points: &[f64]) -> Vec<f64> {
+        let (Self { places, positions }, last) = (self, self.places.len() - 1);
+        let place = |&point: &f64| {
+            let passes =
+                |pair: &[f64]| (pair[0].min(pair[1])..=pair[0].max(pair[1])).contains(&point) && pair[0] != pair[1];
+            positions.windows(2).position(passes).filter(|_| point != positions[last]).map_or(places[last], |at| {
+                let share = (point - positions[at]) / (positions[at + 1] - positions[at]);
+                places[at] + share * (places[at + 1] - places[at])
+            })
+        };
+        points.iter().map(place).collect()
+    }
+}
+
 impl<'a> Knots<'a> {
     pub fn of(fit: &'a Value) -> Result<Self> {
         let (beta, norms) = (fit.require("beta")?.dense()?, fit.require("normx")?.reals()?.into_owned());
@@ -25,37 +47,44 @@ impl<'a> Knots<'a> {
         Ok(Self { fit, beta, norms })
     }
 
-    /// Where each knot lies on the scale of a mode.
-    pub fn positions(&self, mode: &str) -> Result<Vec<f64>> {
+    pub fn scale(&self, mode: &str) -> Result<Scale> {
         let count = self.beta.rows;
-        if mode == "step" {
-            return Ok((1..=count).map(|knot| knot as f64).collect());
-        } else if mode == "lambda" {
-            // The last knot has the penalty zero unless `max.steps` cut the path short.
-            let mut lambdas = self.fit.require("lambda")?.reals()?.into_owned();
-            let left = self.fit.require("Gamrat")?.reals()?.last().map(|share| 1.0 - share).filter(|left| *left > 1e-9);
-            lambdas.resize(count, left.zip(lambdas.last()).map_or(0.0, |(left, lambda)| left * lambda));
-            return Ok(lambdas);
-        }
-        let mut lengths = vec![0.0; count];
-        for (column, norm) in self.beta.values.chunks_exact(count).zip(&self.norms) {
-            lengths.iter_mut().zip(column).for_each(|(length, value)| *length += value.abs() * norm);
-        }
-        let unit = if mode == "fraction" && lengths[count - 1] > 0.0 { lengths[count - 1] } else { 1.0 };
-        Ok(lengths.iter().map(|length| length / unit).collect())
+        let mut places: Vec<f64> = (0..count).map(|knot| knot as f64).collect();
+        let positions = match mode {
+            "step" => places.iter().map(|place| place + 1.0).collect(),
+            "lambda" => {
+                // The last knot has the penalty zero unless `max.steps` cut the path short.
+                let mut lambdas = self.fit.require("lambda")?.reals()?.into_owned();
+                let left =
+                    self.fit.require("Gamrat")?.reals()?.last().map(|share| 1.0 - share).filter(|left| *left > 1e-9);
+                lambdas.resize(count, left.zip(lambdas.last()).map_or(0.0, |(left, lambda)| left * lambda));
+                lambdas
+            }
+            _ => {
+                // The L1 norm also bends where a coefficient changes sign, which only in the lasso is at a knot.
+                for column in self.beta.values.chunks_exact(count) {
+                    let crossings = column.windows(2).enumerate().filter(|(_, pair)| pair[0] * pair[1] < 0.0);
+                    places.extend(crossings.map(|(knot, pair)| knot as f64 + pair[0] / (pair[0] - pair[1])));
+                }
+                places.sort_by(f64::total_cmp);
+                let mut lengths = vec![0.0; places.len()];
+                for (column, norm) in self.at(&places)?.as_slice().chunks_exact(places.len()).zip(&self.norms) {
+                    lengths.iter_mut().zip(column).for_each(|(length, value)| *length += value.abs() * norm);
+                }
+                let unit = lengths.last().copied().filter(|last| mode == "fraction" && *last > 0.0).unwrap_or(1.0);
+                lengths.iter().map(|length| length / unit).collect()
+            }
+        };
+        Ok(Scale { places, positions })
     }
 
-    /// A row of coefficients for each of `points`, from the first piece of the path that passes it.
-    pub fn interpolate(&self, positions: &[f64], points: &[f64]) -> Result<Matrix> {
-        check_length::<f64>(points.len() as f64 * self.beta.columns as f64)?;
-        let (beta, last) = (self.beta.view(), positions.len() - 1);
-        let locate = |&point: &f64| {
-            let passes = |pair: &[f64]| (point - pair[0]) * (point - pair[1]) <= 0.0 && pair[0] != pair[1];
-            let knot = positions.windows(2).position(passes).filter(|_| point != positions[last]);
-            knot.map_or((last, 0.0), |knot| (knot, (point - positions[knot]) / (positions[knot + 1] - positions[knot])))
-        };
-        let places: Vec<(usize, f64)> = points.iter().map(locate).collect();
-        Ok(Matrix::from_fn(points.len(), beta.columns(), |row, column| {
+    /// A row of coefficients for each place: 1.5 is halfway through the second step.
+    pub fn at(&self, places: &[f64]) -> Result<Matrix> {
+        check_length::<f64>(places.len() as f64 * self.beta.columns as f64)?;
+        let (beta, last) = (self.beta.view(), self.beta.rows - 1);
+        let split = |&place: &f64| ((place as usize).min(last), place.fract());
+        let places: Vec<(usize, f64)> = places.iter().map(split).collect();
+        Ok(Matrix::from_fn(places.len(), beta.columns(), |row, column| {
             let (knot, share) = places[row];
             (1.0 - share) * beta.at(knot, column) + share * beta.at(last.min(knot + 1), column)
         }))
@@ -75,9 +104,8 @@ impl<'a> Knots<'a> {
 /// The points that the arguments `s` and `mode` ask for: as R's `s`, `fraction` and `mode`, and their coefficients.
 fn chosen_points(args: &Args, knots: &Knots) -> Result<(Record, Matrix)> {
     let mode = if args.has("s") { args.choice_of("mode", &MODES)? } else { "step" };
-    let (positions, mut s) =
-        (knots.positions(mode)?, args.given("s").cloned().unwrap_or(Value::range(1, knots.beta.rows)));
-    let (first, last) = (positions[0], positions[positions.len() - 1]);
+    let (scale, mut s) = (knots.scale(mode)?, args.given("s").cloned().unwrap_or(Value::range(1, knots.beta.rows)));
+    let (first, last) = (scale.positions[0], scale.positions[scale.positions.len() - 1]);
     let range = match mode {
         "lambda" => last..=f64::INFINITY,
         "fraction" => 0.0..=1.0,
@@ -92,10 +120,7 @@ fn chosen_points(args: &Args, knots: &Knots) -> Result<(Record, Matrix)> {
         return Err(Error::new("Argument s out of range").with_hint(hint));
     }
     let fractions: Value = points.iter().map(|point| (point - first) / (last - first)).collect();
-    Ok((
-        Record::new().with("s", &s).with("fraction", fractions).with("mode", mode),
-        knots.interpolate(&positions, &points)?,
-    ))
+    Ok((Record::new().with("s", &s).with("fraction", fractions).with("mode", mode), knots.at(&scale.locate(&points))?))
 }
 
 fn coefficients_value(r: &Interp, fit: &Value, coefficients: Matrix) -> Result {

@@ -17,4 +17,3 @@ summary(rq(y ~ 1, 0.3, d))
 residuals(rq(Ozone ~ Temp, 0.9, airquality, na.action = na.exclude))[3:7]
 x <- runif(3000); y <- x + rt(3000, 3)
 for (method in c("br", "fn", "pfn")) print(round(coef(rq(y ~ x, 0.7, method = method)), 5))
-runif(1)
