@@ -9,6 +9,7 @@ mod gram;
 mod householder;
 mod qr;
 mod refine;
+mod submodels;
 mod tall;
 #[cfg(test)]
 mod tests;
@@ -19,6 +20,7 @@ use std::ops::Range;
 pub use design::{RowBlocks, Selection, map_shares};
 pub use gram::shifted_gram;
 pub use qr::{DEFAULT_TOLERANCE, Qr};
+pub use submodels::Submodels;
 pub use triangle::TriangularFactor;
 
 /// All values must be finite, and the weights not negative. Rows of weight zero take no part in the fit.
@@ -40,20 +42,30 @@ pub struct Solution {
 impl Problem<'_> {
     /// The solution with the accuracy of a QR decomposition: enough for a step of an iteration.
     pub fn solve(&self, tolerance: f64) -> Solution {
+        let (qr, mut effects) = self.reduce(tolerance);
+        let triangle = qr.triangle();
+        effects.truncate(qr.rank);
+        triangle.solve(&mut effects);
+        Solution { coefficients: effects, triangle, qr: (!self.is_tall()).then_some(qr) }
+    }
+
+    fn is_tall(&self) -> bool {
         let columns = self.design.columns();
-        let is_tall = columns > 0 && self.response.len() >= design::BLOCK_ROWS.max(4 * columns);
-        let (qr, mut effects) = if is_tall {
+        columns > 0 && self.response.len() >= design::BLOCK_ROWS.max(4 * columns)
+    }
+
+    /// The decomposition of this problem, or of a square one with the same solution, and its `Q'y`.
+    fn reduce(&self, tolerance: f64) -> (Qr<'static>, Vec<f64>) {
+        let columns = self.design.columns();
+        let (qr, mut effects) = if self.is_tall() {
             let mut factor = tall::compress(self);
             let response = factor.split_off(columns * (columns + 1));
             (Qr::new(factor, columns + 1, columns, tolerance), response)
         } else {
             (self.decompose(tolerance), self.weighted_response())
         };
-        let triangle = qr.triangle();
         qr.qty(&mut effects);
-        effects.truncate(qr.rank);
-        triangle.solve(&mut effects);
-        Solution { coefficients: effects, triangle, qr: (!is_tall).then_some(qr) }
+        (qr, effects)
     }
 
     /// The refined solution, and the unweighted residuals of all rows.
@@ -109,7 +121,8 @@ impl Problem<'_> {
         self.weights.map(|weights| weights[rows].iter().map(|weight| weight.sqrt()).collect())
     }
 
-    fn used_rows(&self, rows: Range<usize>) -> usize {
+    /// How many of these rows have a positive weight.
+    pub fn used_rows(&self, rows: Range<usize>) -> usize {
         self.weights.map_or(rows.len(), |weights| weights[rows].iter().filter(|&&weight| weight > 0.0).count())
     }
 }
