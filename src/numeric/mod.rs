@@ -6,6 +6,7 @@ pub mod elementwise;
 mod error;
 pub mod fourier;
 pub mod least_angle;
+pub mod glm;
 pub mod least_squares;
 pub mod linalg;
 pub mod network;

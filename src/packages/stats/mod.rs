@@ -8,3 +8,6 @@ mod multivariate;
 pub mod hypothesis;
 mod optimise;
 mod smoothers;
+pub mod glm;
+pub mod linear;
+pub mod selection;

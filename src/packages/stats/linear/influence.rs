@@ -3,7 +3,7 @@
 use super::LinearFit;
 use crate::eval::prelude::*;
 use crate::numeric::least_squares::{DEFAULT_TOLERANCE, Qr};
-use crate::packages::base::algebra::qr_from_value;
+use crate::packages::base::algebra::qr_of;
 use crate::packages::modelling::{check_finite, pad};
 
 declare!(
@@ -20,7 +20,7 @@ declare!(
     builtin("hat", "x, intercept = TRUE", |_, args| {
         let x = args.value("x")?;
         if x.inherits("qr") {
-            return Ok(leverages(&qr_from_value(x)?).0.into());
+            return Ok(leverages(&qr_of(x)?).0.into());
         }
         let values: Vec<f64> = super::direct::columns_of(x, args.flag("intercept")?)?;
         check_finite(&values[..].into(), "x", &Value::Null)?;

@@ -6,7 +6,7 @@ use super::Decomposition;
 use crate::eval::prelude::*;
 use crate::numeric::least_squares::{Qr, TriangularFactor};
 use crate::numeric::summation::Sum;
-use crate::packages::base::algebra::qr_from_value;
+use crate::packages::base::algebra::qr_of;
 use crate::packages::modelling::number_in;
 
 pub struct LinearFit<'a> {
@@ -105,7 +105,7 @@ impl<'a> LinearFit<'a> {
     pub fn qr(&self) -> Result<Cow<'a, Qr<'a>>> {
         let qr = match (self.decomposition(), self.value.field("qr")) {
             (Some(source), _) => return source.x.check_size().map(|_| Cow::Borrowed(source.qr())),
-            (None, Some(qr)) => qr_from_value(qr)?,
+            (None, Some(qr)) => qr_of(qr)?,
             (None, None) if self.columns == 0 => Qr::new(Vec::new(), self.used_rows().len(), 0, 0.0),
             (None, None) => bail!("lm object does not have a proper 'qr' component: do not use lm(.., qr = FALSE)"),
         };
