@@ -153,7 +153,9 @@ fn per_row(rows: usize, value: impl Fn(usize) -> f64 + Sync) -> Vec<f64> {
     /// An exponential takes about as long as this many columns of a design.
     const COST: usize = 16;
     let mut values = vec![0.0; rows];
-    map_shares(&mut values, COST, |start, share| share.iter_mut().zip(start..).for_each(|(cell, row)| *cell = value(row)));
+    map_shares(&mut values, COST, |start, share| {
+        share.iter_mut().zip(start..).for_each(|(cell, row)| *cell = value(row))
+    });
     values
 }
 
@@ -163,7 +165,9 @@ impl<E> Family<E> for Standard {
     }
 
     fn means(&self, predictors: &[f64]) -> Result<Vec<f64>, E> {
-        Ok(per_row(predictors.len(), |row| if predictors[row].is_nan() { predictors[row] } else { self.link.mean(predictors[row]) }))
+        Ok(per_row(predictors.len(), |row| {
+            if predictors[row].is_nan() { predictors[row] } else { self.link.mean(predictors[row]) }
+        }))
     }
 
     fn slopes(&self, predictors: &[f64]) -> Result<Vec<f64>, E> {
@@ -179,6 +183,7 @@ impl<E> Family<E> for Standard {
     }
 
     fn is_valid(&self, predictors: &[f64], means: &[f64]) -> Result<bool, E> {
-        Ok(predictors.iter().all(|&value| self.link.allows(value)) && means.iter().all(|&mean| self.variance.allows(mean)))
+        Ok(predictors.iter().all(|&value| self.link.allows(value))
+            && means.iter().all(|&mean| self.variance.allows(mean)))
     }
 }

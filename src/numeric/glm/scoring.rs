@@ -66,18 +66,25 @@ impl<E: From<Failure>> Problem<'_, E> {
     pub fn fit(&self, start: Start) -> Result<Fit, E> {
         let is_empty = self.design.columns() == 0;
         let mut point = self.at(if is_empty { self.offset.to_vec() } else { start.predictors })?;
-        if !self.family.is_valid(&point.predictors, &point.means)? || point.predictors.iter().any(|value| !value.is_finite()) {
+        if !self.family.is_valid(&point.predictors, &point.means)?
+            || point.predictors.iter().any(|value| !value.is_finite())
+        {
             return Err(Failure::invalid("cannot find valid starting values: please specify some").into());
         }
         let (mut previous, mut history, mut truncations) = (start.coefficients, Vec::new(), Vec::new());
         loop {
             check_interrupt()?;
             let (working_response, working_weights) = self.linearise(&point)?;
-            let linear = least_squares::Problem { design: self.design, response: &working_response, weights: Some(&working_weights) };
+            let linear = least_squares::Problem {
+                design: self.design,
+                response: &working_response,
+                weights: Some(&working_weights),
+            };
             let mut solution = linear.solve(self.control.tolerance());
             let mut coefficients = solution.triangle.unpivot(&solution.coefficients, 0.0);
             let (next, truncation) = self.step(&mut coefficients, previous.as_deref())?;
-            let has_converged = (next.deviance - point.deviance).abs() / (0.1 + next.deviance.abs()) < self.control.epsilon;
+            let has_converged =
+                (next.deviance - point.deviance).abs() / (0.1 + next.deviance.abs()) < self.control.epsilon;
             if !is_empty {
                 history.push(next.deviance);
                 truncations.push(truncation);
@@ -85,7 +92,17 @@ impl<E: From<Failure>> Problem<'_, E> {
             if has_converged || is_empty || history.len() >= self.control.most_iterations {
                 solution.coefficients = solution.triangle.independent().iter().map(|&at| coefficients[at]).collect();
                 let Point { predictors, means, deviance } = next;
-                return Ok(Fit { predictors, means, deviance, working_response, working_weights, solution, history, truncations, has_converged });
+                return Ok(Fit {
+                    predictors,
+                    means,
+                    deviance,
+                    working_response,
+                    working_weights,
+                    solution,
+                    history,
+                    truncations,
+                    has_converged,
+                });
             }
             (point, previous) = (next, Some(coefficients));
         }
@@ -106,7 +123,8 @@ impl<E: From<Failure>> Problem<'_, E> {
 
     /// The working response and weights. A row that tells nothing gets weight zero.
     fn linearise(&self, point: &Point) -> Result<(Vec<f64>, Vec<f64>), E> {
-        let (mut response, mut weights) = (self.family.slopes(&point.predictors)?, self.family.variances(&point.means)?);
+        let (mut response, mut weights) =
+            (self.family.slopes(&point.predictors)?, self.family.variances(&point.means)?);
         for (row, (working, weight)) in response.iter_mut().zip(&mut weights).enumerate() {
             let (slope, variance) = (*working, *weight);
             (*working, *weight) = if self.weights[row] > 0.0 && slope != 0.0 {
@@ -116,8 +134,11 @@ impl<E: From<Failure>> Problem<'_, E> {
                 (0.0, 0.0)
             };
         }
-        if !response.iter().chain(&weights).all(|value| value.is_finite()) || weights.iter().any(|&weight| weight < 0.0) {
-            return Err(Failure::invalid("NA/NaN/Inf in the working weights: the variance is zero or not finite").into());
+        if !response.iter().chain(&weights).all(|value| value.is_finite()) || weights.iter().any(|&weight| weight < 0.0)
+        {
+            return Err(
+                Failure::invalid("NA/NaN/Inf in the working weights: the variance is zero or not finite").into()
+            );
         }
         Ok((response, weights))
     }
@@ -133,7 +154,10 @@ impl<E: From<Failure>> Problem<'_, E> {
                 false => Truncation::Divergence,
             };
             let Some(previous) = previous else {
-                return Err(Failure::invalid("no valid set of coefficients has been found: please supply starting values").into());
+                return Err(Failure::invalid(
+                    "no valid set of coefficients has been found: please supply starting values",
+                )
+                .into());
             };
             truncation.get_or_insert(fault);
             coefficients.iter_mut().zip(previous).for_each(|(value, old)| *value = (*value + old) / 2.0);

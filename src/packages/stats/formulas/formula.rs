@@ -25,7 +25,6 @@ declare!(
         let env = args.caller().clone();
         update_formula(&as_formula(r, args.value("old")?, &env)?, &as_formula(r, args.value("new")?, &env)?)
     }),
-    builtin("print.formula", "x, showEnv = !identical(e, .GlobalEnv), ...", print_formula).invisible(),
     builtin("offset", "object", |_, args| args.take("object"))
         .help("Marks a term whose coefficient is one.", "lm(dist ~ offset(3 * speed), cars)"),
 );
@@ -97,14 +96,4 @@ fn reformulate(r: &Interp, args: &mut Args) -> Result {
         code => code.clone(),
     };
     Ok(make_formula(response.non_null(), r.call("str2lang", args![text])?, &env))
-}
-
-fn print_formula(r: &Interp, args: &mut Args) -> Result {
-    let formula = args.value("x")?.clone();
-    let env = environment_of(&formula);
-    r.call_default("print", args![formula.clone().without_attributes()])?;
-    if if args.has("showEnv") { args.flag("showEnv")? } else { env != Env::global() } {
-        r.call_default("print", args![env])?;
-    }
-    Ok(formula)
 }

@@ -30,7 +30,8 @@ fn anova(r: &Interp, args: &mut Args) -> Result {
     if test == "F" && is_known {
         warn(format!("using F test with a '{}' family is inappropriate", family_name(largest.value)));
     }
-    let steps = if fits.len() == 1 { add_in_turn(r, largest, test == "Rao")? } else { compare(r, &fits, test == "Rao")? };
+    let steps =
+        if fits.len() == 1 { add_in_turn(r, largest, test == "Rao")? } else { compare(r, &fits, test == "Rao")? };
     let (df_changes, mut changes) = (decreases(&steps.df), decreases(&steps.deviances));
     let (mut table, headings) = if fits.len() == 1 {
         changes.iter_mut().filter(|change| **change < 0.0).for_each(|change| *change = 0.0);
@@ -43,15 +44,22 @@ fn anova(r: &Interp, args: &mut Args) -> Result {
             .column("Resid. Dev", &steps.deviances[..]);
         (table, vec![heading(largest.value)?])
     } else {
-        let table = AnovaTable::numbered(fits.len()).column("Resid. Df", &steps.df[..]).column("Resid. Dev", &steps.deviances[..]);
-        (table.column("Df", df_changes).column("Deviance", &changes[..]), vec!["Analysis of Deviance Table\n".into(), listing])
+        let table = AnovaTable::numbered(fits.len())
+            .column("Resid. Df", &steps.df[..])
+            .column("Resid. Dev", &steps.deviances[..]);
+        (
+            table.column("Df", df_changes).column("Deviance", &changes[..]),
+            vec!["Analysis of Deviance Table\n".into(), listing],
+        )
     };
     if test == "Rao" {
         table = table.column("Rao", &steps.scores[..]);
         changes = steps.scores;
     }
-    let (variance, residual_df) = (given.unwrap_or_else(|| dispersion_of(largest)), if is_known { f64::INFINITY } else { largest.df });
-    let comparison = Comparison { df: &steps.df, deviances: &steps.deviances, changes: &changes, variance, residual_df };
+    let (variance, residual_df) =
+        (given.unwrap_or_else(|| dispersion_of(largest)), if is_known { f64::INFINITY } else { largest.df });
+    let comparison =
+        Comparison { df: &steps.df, deviances: &steps.deviances, changes: &changes, variance, residual_df };
     Ok(if test.is_empty() { table } else { comparison.add_test(table, test, largest.rows) }.finish(headings))
 }
 
@@ -66,14 +74,22 @@ fn heading(fit: &Value) -> Result<String> {
 
 fn add_in_turn(r: &Interp, fit: &LinearFit, with_scores: bool) -> Result<Sequence> {
     let model = Model::of_fit(r, fit.value)?;
-    let (setup, design, count) = (Setup::of_fit(r, fit.value, &model)?, model.x.blocks(), model.frame.terms.terms.len());
-    let up_to = |term: usize| Selection { design: &design, columns: (0..model.x.columns()).filter(|&at| model.x.assign[at] <= term).collect() };
+    let (setup, design, count) =
+        (Setup::of_fit(r, fit.value, &model)?, model.x.blocks(), model.frame.terms.terms.len());
+    let up_to = |term: usize| Selection {
+        design: &design,
+        columns: (0..model.x.columns()).filter(|&at| model.x.assign[at] <= term).collect(),
+    };
     let (df, deviance) = (number_in(fit.value, "df.null")?, number_in(fit.value, "null.deviance")?);
     let mut steps = Sequence { df: vec![df], deviances: vec![deviance], scores: vec![NA_REAL] };
     for term in usize::from(!with_scores)..count {
         let partial = setup.fit(&up_to(term))?;
         if with_scores {
-            steps.scores.push(score_statistic(&up_to(term + 1), &setup.working_residuals(&partial)?, &partial.working_weights));
+            steps.scores.push(score_statistic(
+                &up_to(term + 1),
+                &setup.working_residuals(&partial)?,
+                &partial.working_weights,
+            ));
         }
         if term > 0 {
             steps.df.push((setup.used_rows() - partial.solution.triangle.rank) as f64);
@@ -91,7 +107,8 @@ fn compare(r: &Interp, fits: &[LinearFit], with_scores: bool) -> Result<Sequence
     let deviances = fits.iter().map(|fit| number_in(fit.value, "deviance")).collect::<Result<_>>()?;
     let mut steps = Sequence { df: fits.iter().map(|fit| fit.df).collect(), deviances, scores: vec![NA_REAL] };
     for pair in fits.windows(2).filter(|_| with_scores) {
-        let (small, large, sign) = if pair[0].df >= pair[1].df { (&pair[0], &pair[1], 1.0) } else { (&pair[1], &pair[0], -1.0) };
+        let (small, large, sign) =
+            if pair[0].df >= pair[1].df { (&pair[0], &pair[1], 1.0) } else { (&pair[1], &pair[0], -1.0) };
         let (x, weights) = (Model::of_fit(r, large.value)?.x, (0..small.rows).map(|row| small.weight(row)));
         if x.rows != small.rows {
             bail!("models were not all fitted to the same size of dataset");

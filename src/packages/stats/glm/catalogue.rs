@@ -38,7 +38,12 @@ pub(super) const LINKS: [LinkCode; 9] = [
     link(
         "cloglog",
         Link::ComplementaryLogLog,
-        ["log(-log1p(-mu))", "pmin(pmax(-expm1(-exp(eta)), 2^-52), 1 - 2^-52)", "pmax(exp(eta - exp(eta)), 2^-52)", "TRUE"],
+        [
+            "log(-log1p(-mu))",
+            "pmin(pmax(-expm1(-exp(eta)), 2^-52), 1 - 2^-52)",
+            "pmax(exp(eta - exp(eta)), 2^-52)",
+            "TRUE",
+        ],
     ),
     link("sqrt", Link::SquareRoot, ["sqrt(mu)", "eta^2", "2 * eta", POSITIVE]),
     link("inverse", Link::Inverse, ["1/mu", "1/eta", "-1/eta^2", "all(is.finite(eta) & eta != 0)"]),

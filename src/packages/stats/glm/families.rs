@@ -11,7 +11,9 @@ use crate::numeric::rounding::round;
 
 macro_rules! family {
     ($name:literal, $link:literal, $summary:literal) => {
-        builtin($name, concat!("link = \"", $link, "\""), standard_family).lazy("link").help($summary, concat!($name, "()"))
+        builtin($name, concat!("link = \"", $link, "\""), standard_family)
+            .lazy("link")
+            .help($summary, concat!($name, "()"))
     };
 }
 
@@ -64,7 +66,8 @@ fn function(r: &Interp, parameters: &str, body: &str) -> Result {
 
 fn named_link(r: &Interp, name: &str) -> Result {
     let Some(code) = LINKS.iter().find(|link| link.name == name) else { bail!("‘{name}’ link not recognised") };
-    let parts = LINK_PARTS.iter().zip(code.bodies).map(|((part, parameter), body)| Ok((*part, function(r, parameter, body)?)));
+    let parts =
+        LINK_PARTS.iter().zip(code.bodies).map(|((part, parameter), body)| Ok((*part, function(r, parameter, body)?)));
     Ok(parts.collect::<Result<Record>>()?.with("name", name).class("link-glm"))
 }
 
@@ -77,7 +80,9 @@ fn power(r: &Interp, args: &mut Args) -> Result {
     }
     let env = Env::new(&Env::base());
     env.set("lambda", lambda);
-    let part = |((part, parameter), body): (&(&'static str, &str), &str)| Ok((*part, r.eval_text(&format!("function({parameter}) {body}"), &env)?));
+    let part = |((part, parameter), body): (&(&'static str, &str), &str)| {
+        Ok((*part, r.eval_text(&format!("function({parameter}) {body}"), &env)?))
+    };
     let parts = LINK_PARTS.iter().zip(POWER_LINK).map(part).collect::<Result<Record>>()?;
     Ok(parts.with("name", format!("mu^{}", round(lambda, 3.0))).class("link-glm"))
 }
@@ -113,8 +118,11 @@ fn assemble(r: &Interp, name: &str, link: &Value, variance: &VarianceCode, start
 }
 
 fn standard_family(r: &Interp, args: &mut Args) -> Result {
-    let Some(code) = FAMILIES.iter().find(|family| family.name == args.name()) else { bail!("'family' not recognized") };
-    let family = assemble(r, code.name, &link_in(r, args)?, &VARIANCES[code.variance as usize], code.initialize, code.aic)?;
+    let Some(code) = FAMILIES.iter().find(|family| family.name == args.name()) else {
+        bail!("'family' not recognized")
+    };
+    let family =
+        assemble(r, code.name, &link_in(r, args)?, &VARIANCES[code.variance as usize], code.initialize, code.aic)?;
     let sampler = (!code.simulate.is_empty()).then(|| function(r, "object, nsim", code.simulate)).transpose()?;
     let dispersion = if code.has_unit_dispersion { 1.0 } else { NA_REAL };
     Ok(family.with_some("simulate", sampler).with("dispersion", dispersion).class("family"))
@@ -139,7 +147,9 @@ pub fn family_of(r: &Interp, given: &Value, env: &Env) -> Result {
     let family = named.as_ref().unwrap_or(given);
     let family = if family.is_function() { r.apply(family, args![])? } else { family.clone() };
     if family.field("family").is_none_or(|name| !name.is_text()) {
-        let hint = given.is_data_frame().then(|| "the second argument of glm is the family: name the data, as data = d".to_string());
+        let hint = given
+            .is_data_frame()
+            .then(|| "the second argument of glm is the family: name the data, as data = d".to_string());
         return Err(Error::new("'family' not recognized").with_hint(hint));
     }
     Ok(family)
@@ -155,7 +165,8 @@ pub fn functions_of<'a>(r: &'a Interp, family: &Value) -> Box<dyn Family<Error> 
     let text = |name: &str| family.field(name).and_then(Value::as_str);
     let link = LINKS.iter().find(|link| Some(link.name) == text("link")).map(|link| link.native);
     let of_family = FAMILIES.iter().find(|code| Some(code.name) == text("family")).map(|code| code.variance);
-    let variance = of_family.or(VARIANCES.iter().find(|code| Some(code.name) == text("varfun")).map(|code| code.native));
+    let variance =
+        of_family.or(VARIANCES.iter().find(|code| Some(code.name) == text("varfun")).map(|code| code.native));
     let is_provided = |(part, _): &(&str, &str)| match family.field(part) {
         Some(Value::Closure(closure)) => closure.env == Env::base(),
         _ => false,

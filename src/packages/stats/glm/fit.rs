@@ -34,7 +34,11 @@ declare!(
         } else if args.count("maxit")? == 0 {
             bail!("maximum number of iterations must be > 0");
         }
-        ["epsilon", "maxit", "trace"].into_iter().map(|name| Ok((name, args.value(name)?.clone()))).collect::<Result<Record>>().map(Record::build)
+        ["epsilon", "maxit", "trace"]
+            .into_iter()
+            .map(|name| Ok((name, args.value(name)?.clone())))
+            .collect::<Result<Record>>()
+            .map(Record::build)
     })
     .help("When glm stops iterating.", "glm(am ~ wt, binomial, mtcars, control = glm.control(maxit = 50))"),
 );
@@ -49,7 +53,10 @@ fn glm(r: &Interp, args: &mut Args) -> Result {
         _ => bail!("yhat's glm() supports only method = \"glm.fit\""),
     }
     let in_dots = args.dots().iter().filter(|arg| matches!(arg.label(), "epsilon" | "maxit" | "trace")).cloned();
-    let control = r.call("glm.control", args.given("control").map(Arg::from_list).unwrap_or_default().into_iter().chain(in_dots))?;
+    let control = r.call(
+        "glm.control",
+        args.given("control").map(Arg::from_list).unwrap_or_default().into_iter().chain(in_dots),
+    )?;
     let fit = fit_model(r, &model, &family, &control, args.optional("start")?)?
         .with_some("model", args.flag("model")?.then(|| model.frame.to_value()))
         .with_some("na.action", &model.frame.na_action)
@@ -98,7 +105,8 @@ fn fit_matrix(r: &Interp, args: &mut Args) -> Result {
     let family = family_of(r, args.value("family")?, args.caller())?;
     let control = r.call("glm.control", Arg::from_list(args.value("control")?))?;
     let setup = Setup::new(r, &family, y, per_row("weights")?.as_deref(), per_row("offset")?.as_deref(), &control)?;
-    let fit = fit_design(&setup, &matrix, [args.optional("start")?, args.optional("etastart")?, args.optional("mustart")?])?;
+    let fit =
+        fit_design(&setup, &matrix, [args.optional("start")?, args.optional("etastart")?, args.optional("mustart")?])?;
     let null_deviance = null_deviance(&setup, matrix.has_intercept)?;
     refuse_singular(components(r, &setup, Rc::new(matrix), fit, null_deviance)?.build(), args)
 }
@@ -114,9 +122,14 @@ fn one_per_row(values: &Value, name: &str, rows: usize) -> Result<Vec<f64>> {
 /// `starts` are the caller's first guesses, if any, at the coefficients, the linear predictors and the means.
 fn fit_design(setup: &Setup, x: &ModelMatrix, starts: [Option<&Value>; 3]) -> Result<Fit> {
     check_length::<f64>(x.rows.min(4 * x.columns()) as f64 * x.columns() as f64)?;
-    let (design, coefficients) = (x.blocks(), starts[0].map(|start| start.reals().map(|start| start.to_vec())).transpose()?);
+    let (design, coefficients) =
+        (x.blocks(), starts[0].map(|start| start.reals().map(|start| start.to_vec())).transpose()?);
     if coefficients.as_ref().is_some_and(|start| start.len() != x.columns()) {
-        bail!("length of 'start' should equal {} and correspond to initial coefs for {}", x.columns(), x.names.deparsed());
+        bail!(
+            "length of 'start' should equal {} and correspond to initial coefs for {}",
+            x.columns(),
+            x.names.deparsed()
+        );
     }
     let predictors = match (starts[1], &coefficients, starts[2]) {
         (Some(predictors), ..) => one_per_row(predictors, "etastart", x.rows)?,
@@ -140,7 +153,8 @@ fn null_deviance(setup: &Setup, has_intercept: bool) -> Result<f64> {
 fn components(r: &Interp, setup: &Setup, x: Rc<ModelMatrix>, fit: Fit, null_deviance: f64) -> Result<Record> {
     let named = |values: Vec<f64>| Value::from(values).with_names(&x.row_labels);
     let (residuals, triangle, rows) = (setup.working_residuals(&fit)?, fit.solution.triangle, setup.used_rows());
-    let (y, means, weights) = (Value::from(&setup.response[..]), Value::from(fit.means), Value::from(&setup.weights[..]));
+    let (y, means, weights) =
+        (Value::from(&setup.response[..]), Value::from(fit.means), Value::from(&setup.weights[..]));
     let misfit = r.apply(setup.family.require("aic")?, args![&y, &setup.trials, &means, &weights, fit.deviance])?;
     let (rank, coefficients) = (triangle.rank, triangle.unpivot(&fit.solution.coefficients, NA_REAL));
     let source = Rc::new(Decomposition {

@@ -23,7 +23,9 @@ declare!(
         pad(fit, fit.dollar(if args.choice("type")? == "prior" { "prior.weights" } else { "weights" })?)
     }),
     builtin("deviance.glm", "object, ...", |_, args| args.value("object")?.dollar("deviance")),
-    builtin("sigma.glm", "object, ...", |_, args| Ok(dispersion_of(&LinearFit::read(args.value("object")?)?).sqrt().into())),
+    builtin("sigma.glm", "object, ...", |_, args| Ok(dispersion_of(&LinearFit::read(args.value("object")?)?)
+        .sqrt()
+        .into())),
     builtin("logLik.glm", "object, ...", |_, args| {
         let fit = LinearFit::read_single(args.value("object")?)?;
         let has_scale = matches!(family_name(fit.value), "gaussian" | "Gamma" | "inverse.gaussian");
@@ -44,7 +46,8 @@ fn residuals(r: &Interp, args: &mut Args) -> Result {
         values if values.len() == fit.rows => Ok(values),
         _ => bail!("invalid 'glm' object: its components do not belong together"),
     };
-    let (family, means, weights) = (functions_of(r, fit.value.require("family")?), per_row("fitted.values")?, per_row("prior.weights")?);
+    let (family, means, weights) =
+        (functions_of(r, fit.value.require("family")?), per_row("fitted.values")?, per_row("prior.weights")?);
     let y = if fit.value.field("y").is_some() {
         per_row("y")?
     } else {
@@ -54,9 +57,13 @@ fn residuals(r: &Interp, args: &mut Args) -> Result {
     let errors = y.iter().zip(&*means).map(|(y, mean)| y - mean);
     let values: Value = match kind {
         "deviance" if fit.df <= 0.0 => vec![0.0; fit.rows].into(),
-        "deviance" => errors.zip(family.deviances(&y, &means, &weights)?).map(|(error, share)| share.max(0.0).sqrt().copysign(error)).collect(),
+        "deviance" => errors
+            .zip(family.deviances(&y, &means, &weights)?)
+            .map(|(error, share)| share.max(0.0).sqrt().copysign(error))
+            .collect(),
         "pearson" => {
-            let scales = weights.iter().zip(family.variances(&means)?).map(|(weight, variance)| (weight / variance).sqrt());
+            let scales =
+                weights.iter().zip(family.variances(&means)?).map(|(weight, variance)| (weight / variance).sqrt());
             errors.zip(scales).map(|(error, scale)| error * scale).collect()
         }
         "response" => errors.collect(),
@@ -75,7 +82,10 @@ fn predict(r: &Interp, args: &mut Args) -> Result {
     if kind == "response" {
         let (family, predictors) = (functions_of(r, prediction.fit.value.require("family")?), spread.values.reals()?);
         if let Some(variances) = &mut spread.variances {
-            variances.iter_mut().zip(family.slopes(&predictors)?).for_each(|(variance, slope)| *variance *= slope * slope);
+            variances
+                .iter_mut()
+                .zip(family.slopes(&predictors)?)
+                .for_each(|(variance, slope)| *variance *= slope * slope);
         }
         spread.values = Value::from(family.means(&predictors)?).with_attributes(spread.values.attributes().clone());
     }
@@ -89,5 +99,9 @@ fn predict(r: &Interp, args: &mut Args) -> Result {
     if kind == "link" && errors.len() == 1 {
         errors = errors.without_attributes();
     }
-    Ok(Record::new().with("fit", values).with("se.fit", prediction.finish(errors)?).with("residual.scale", dispersion.sqrt()).build())
+    Ok(Record::new()
+        .with("fit", values)
+        .with("se.fit", prediction.finish(errors)?)
+        .with("residual.scale", dispersion.sqrt())
+        .build())
 }

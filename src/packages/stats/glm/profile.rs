@@ -11,7 +11,8 @@ use crate::packages::stats::formulas::{chosen_coefficients, confidence_level};
 use crate::packages::stats::linear::{Estimates, LinearFit};
 
 declare!(
-    builtin("confint.glm", "object, parm, level = 0.95, trace = FALSE, test = \"LRT\", ...", intervals).lacks("trace test")
+    builtin("confint.glm", "object, parm, level = 0.95, trace = FALSE, test = \"LRT\", ...", intervals)
+        .lacks("trace test")
 );
 
 /// A quadratic deviance would be traced in this many steps on each side; any other gets up to `MOST_STEPS`.
@@ -35,7 +36,11 @@ fn intervals(r: &Interp, args: &mut Args) -> Result {
     if (model.x.rows, model.x.columns()) != (fit.rows, fit.columns) {
         bail!("the data of this fit have changed");
     }
-    let reach = if has_fixed_dispersion(fit.value) { normal_quantile(beyond) } else { Student::new(fit.df).quantile(beyond, Tail::LOWER) };
+    let reach = if has_fixed_dispersion(fit.value) {
+        normal_quantile(beyond)
+    } else {
+        Student::new(fit.df).quantile(beyond, Tail::LOWER)
+    };
     let (design, setup) = (model.x.blocks(), Setup::of_fit(r, fit.value, &model)?);
     let profile = Profile { fit: &fit, setup, design: &design, estimates: Estimates::of(&fit)?, reach };
     let cutoffs = [normal_quantile((1.0 - level) / 2.0), normal_quantile((1.0 + level) / 2.0)];
@@ -56,7 +61,8 @@ impl Profile<'_> {
     /// Values of the estimate at position `at`, and the signed root of the rise in scaled deviance at each.
     fn trace(&self, at: usize) -> Result<(Vec<f64>, Vec<f64>)> {
         let (column, dispersion) = (self.estimates.positions[at], dispersion_of(self.fit));
-        let (estimate, stride) = (self.fit.coefficients[column], self.reach / USUAL_STEPS * self.estimates.errors(dispersion)[at]);
+        let (estimate, stride) =
+            (self.fit.coefficients[column], self.reach / USUAL_STEPS * self.estimates.errors(dispersion)[at]);
         let columns = self.estimates.positions.iter().copied().filter(|&other| other != column).collect();
         let (others, mut scratch) = (Selection { design: self.design, columns }, vec![0.0; self.fit.rows]);
         let (held, least) = (self.design.block(column, 0, &mut scratch), number_in(self.fit.value, "deviance")?);
@@ -66,7 +72,8 @@ impl Profile<'_> {
             predictors.resize(self.fit.rows, 0.0);
             for step in 1..=MOST_STEPS {
                 let value = estimate + sign * step as f64 * stride;
-                let offset: Vec<f64> = self.setup.offset.iter().zip(held).map(|(offset, x)| offset + value * x).collect();
+                let offset: Vec<f64> =
+                    self.setup.offset.iter().zip(held).map(|(offset, x)| offset + value * x).collect();
                 let partial = self.setup.fit_from(&others, &offset, Start { predictors, coefficients: None })?;
                 let rise = (partial.deviance - least) / dispersion;
                 if rise < -1e-3 {

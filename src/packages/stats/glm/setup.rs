@@ -23,14 +23,23 @@ pub struct Setup<'a> {
 
 impl<'a> Setup<'a> {
     /// Runs the family's `initialize`. `control` is as `glm.control` gives it.
-    pub fn new(r: &'a Interp, family: &Value, y: &Value, weights: Option<&[f64]>, offset: Option<&[f64]>, control: &Value) -> Result<Self> {
+    pub fn new(
+        r: &'a Interp,
+        family: &Value,
+        y: &Value,
+        weights: Option<&[f64]>,
+        offset: Option<&[f64]>,
+        control: &Value,
+    ) -> Result<Self> {
         let (rows, name) = (y.nrow(), family.dollar("family")?);
         let takes_classes = name.as_str().is_some_and(|name| name.ends_with("binomial"));
         if y.is_text() && takes_classes {
             return Err(Error::new("y values must be 0 <= y <= 1").with_hint("make the response a factor".to_string()));
         } else if y.is_text() || (y.is_factor() && !takes_classes) {
             let message = format!("the response must be numeric for the {} family", name.as_str().unwrap_or_default());
-            return Err(Error::new(message).with_hint("for two classes, use a factor and family = binomial".to_string()));
+            return Err(
+                Error::new(message).with_hint("for two classes, use a factor and family = binomial".to_string())
+            );
         }
         let env = Env::new(&Env::base());
         env.set("y", y.clone().with_attributes(y.attributes().filtered(|name| name == "dim" || y.is_factor())));
@@ -55,7 +64,10 @@ impl<'a> Setup<'a> {
             offset: offset.map_or_else(|| vec![0.0; rows], <[f64]>::to_vec),
             trials: env.get("n").into(),
             guess: per_row("mustart")?,
-            control: Control { epsilon: number_in(control, "epsilon")?, most_iterations: number_in(control, "maxit")? as usize },
+            control: Control {
+                epsilon: number_in(control, "epsilon")?,
+                most_iterations: number_in(control, "maxit")? as usize,
+            },
             traces: control.field("trace").and_then(Value::as_flag).unwrap_or(false),
         };
         env.clear();
@@ -69,7 +81,14 @@ impl<'a> Setup<'a> {
     }
 
     pub fn problem<'b>(&'b self, design: &'b dyn RowBlocks, offset: &'b [f64]) -> Problem<'b, Error> {
-        Problem { design, response: &self.response, weights: &self.weights, offset, family: &*self.functions, control: self.control }
+        Problem {
+            design,
+            response: &self.response,
+            weights: &self.weights,
+            offset,
+            family: &*self.functions,
+            control: self.control,
+        }
     }
 
     /// Fits from the family's first guess.
@@ -97,7 +116,9 @@ impl<'a> Setup<'a> {
         }
         let is_near = |edge: f64| fit.means.iter().any(|mean| (mean - edge).abs() < 10.0 * f64::EPSILON);
         match self.family.field("family").and_then(Value::as_str) {
-            Some("binomial") if is_near(0.0) || is_near(1.0) => warn("glm.fit: fitted probabilities numerically 0 or 1 occurred"),
+            Some("binomial") if is_near(0.0) || is_near(1.0) => {
+                warn("glm.fit: fitted probabilities numerically 0 or 1 occurred")
+            }
             Some("poisson") if is_near(0.0) => warn("glm.fit: fitted rates numerically 0 occurred"),
             _ => {}
         }
@@ -117,6 +138,7 @@ impl<'a> Setup<'a> {
 
 /// Rao's statistic for widening a fit to `design`: what that explains of its working residuals (Pregibon 1982).
 pub fn score_statistic(design: &dyn RowBlocks, residuals: &[f64], weights: &[f64]) -> f64 {
-    let solution = least_squares::Problem { design, response: residuals, weights: Some(weights) }.solve(DEFAULT_TOLERANCE);
+    let solution =
+        least_squares::Problem { design, response: residuals, weights: Some(weights) }.solve(DEFAULT_TOLERANCE);
     solution.triangle.times(&solution.coefficients).iter().map(|effect| effect * effect).sum()
 }

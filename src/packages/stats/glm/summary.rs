@@ -23,7 +23,8 @@ declare!(
 );
 
 fn fixed_dispersion(fit: &Value) -> Option<f64> {
-    let stated = fit.field("family").and_then(|family| family.field("dispersion")?.as_real()).filter(|value| !value.is_nan());
+    let stated =
+        fit.field("family").and_then(|family| family.field("dispersion")?.as_real()).filter(|value| !value.is_nan());
     stated.or(matches!(family_name(fit), "binomial" | "poisson").then_some(1.0))
 }
 
@@ -65,10 +66,21 @@ fn print_fit(r: &Interp, args: &mut Args) -> Result {
             print_numbers(r, &coefficients, digits, 2)?;
         }
     }
-    outln!(r, "\nDegrees of Freedom: {} Total (i.e. Null);  {} Residual", number_in(fit, "df.null")?, number_in(fit, "df.residual")?);
+    outln!(
+        r,
+        "\nDegrees of Freedom: {} Total (i.e. Null);  {} Residual",
+        number_in(fit, "df.null")?,
+        number_in(fit, "df.residual")?
+    );
     print_missing(r, fit);
     let rounded = |name: &str| number_in(fit, name).map(|value| shown_rounded(r, value, digits));
-    outln!(r, "Null Deviance:\t    {} \nResidual Deviance: {} \tAIC: {}", rounded("null.deviance")?, rounded("deviance")?, rounded("aic")?);
+    outln!(
+        r,
+        "Null Deviance:\t    {} \nResidual Deviance: {} \tAIC: {}",
+        rounded("null.deviance")?,
+        rounded("deviance")?,
+        rounded("aic")?
+    );
     args.take("x")
 }
 
@@ -78,12 +90,17 @@ fn print_summary(r: &Interp, args: &mut Args) -> Result {
     print_call(r, "\nCall:", &summary.dollar("call")?);
     if args.flag("show.residuals")? {
         let all = summary.require("deviance.resid")?;
-        let shown = if part("df.residual")? > 5.0 { residual_quartiles(r, &all.reals()?, digits)? } else { all.clone() };
+        let shown = if part("df.residual")? > 5.0 { residual_quartiles(&all.reals()?, digits) } else { all.clone() };
         outln!(r, "\nDeviance Residuals: ");
         r.print_with(&shown, &r.style().digits(digits).gap(2).na(""))?;
     }
     print_estimates(r, summary, args)?;
-    outln!(r, "\n(Dispersion parameter for {} family taken to be {})\n", family_name(summary), shown(r, part("dispersion")?));
+    outln!(
+        r,
+        "\n(Dispersion parameter for {} family taken to be {})\n",
+        family_name(summary),
+        shown(r, part("dispersion")?)
+    );
     let deviances = numbers(&[part("null.deviance")?, part("deviance")?], (digits + 1).max(5));
     let df = [part("df.null")?.to_string(), part("df.residual")?.to_string()];
     let width = df[0].len().max(df[1].len());
@@ -91,7 +108,12 @@ fn print_summary(r: &Interp, args: &mut Args) -> Result {
         outln!(r, "{label:>8} deviance: {deviance}  on {df:>width$}  degrees of freedom");
     }
     print_missing(r, summary);
-    outln!(r, "AIC: {}\n\nNumber of Fisher Scoring iterations: {}", number(part("aic")?, (digits + 1).max(4)), part("iter")?);
+    outln!(
+        r,
+        "AIC: {}\n\nNumber of Fisher Scoring iterations: {}",
+        number(part("aic")?, (digits + 1).max(4)),
+        part("iter")?
+    );
     print_correlation(r, summary, args)?;
     r.write("\n");
     args.take("x")

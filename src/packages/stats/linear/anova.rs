@@ -50,7 +50,11 @@ pub fn f_test(change: f64, df: f64, variance: f64, residual_df: f64) -> (f64, f6
 
 /// As [`f_test`] for a change in scaled deviance: its p-value.
 pub fn chi_squared_test(change: f64, df: f64) -> f64 {
-    if df == 0.0 || df.is_nan() || change * df < 0.0 { NA_REAL } else { Gamma::chi_squared(df.abs()).survival(change.abs()) }
+    if df == 0.0 || df.is_nan() || change * df < 0.0 {
+        NA_REAL
+    } else {
+        Gamma::chi_squared(df.abs()).survival(change.abs())
+    }
 }
 
 /// How much each value falls short of the one before it.
@@ -62,7 +66,8 @@ pub fn decreases(values: &[f64]) -> Vec<f64> {
 pub fn model_list<'a>(r: &Interp, args: &'a Args) -> Result<(Vec<&'a Value>, String)> {
     let first = args.value("object")?;
     let (mut fits, mut lines) = (Vec::new(), Vec::new());
-    let response = |fit: &Value| Ok::<_, Error>(fit.require("terms")?.as_call().map(|call| call.args[0].value.deparsed()));
+    let response =
+        |fit: &Value| Ok::<_, Error>(fit.require("terms")?.as_call().map(|call| call.args[0].value.deparsed()));
     let rows = |fit: &Value| fit.require("residuals").map(Value::nrow);
     for fit in [first].into_iter().chain(args.dots().iter().map(|arg| &arg.value)) {
         if !fit.is_list() {
@@ -77,7 +82,11 @@ pub fn model_list<'a>(r: &Interp, args: &'a Args) -> Result<(Vec<&'a Value>, Str
         }
     }
     for (number, fit) in (1..).zip(&fits) {
-        lines.push(format!("Model {number:0$}: {1}", fits.len().to_string().len(), deparse(&formula_of(r, fit)?.without_attributes())));
+        lines.push(format!(
+            "Model {number:0$}: {1}",
+            fits.len().to_string().len(),
+            deparse(&formula_of(r, fit)?.without_attributes())
+        ));
     }
     Ok((fits, lines.join("\n")))
 }
@@ -148,7 +157,10 @@ impl Comparison<'_> {
                 let penalised = |(deviance, df): (&f64, &f64)| deviance + 2.0 * self.variance * (rows as f64 - df);
                 table.column("Cp", self.deviances.iter().zip(self.df).map(penalised).collect::<Value>())
             }
-            _ => table.column("Pr(>Chi)", steps.map(|(change, df)| chi_squared_test(change / self.variance, df)).collect::<Value>()),
+            _ => table.column(
+                "Pr(>Chi)",
+                steps.map(|(change, df)| chi_squared_test(change / self.variance, df)).collect::<Value>(),
+            ),
         }
     }
 }

@@ -68,19 +68,25 @@ impl Decomposition {
         let (rows, count) = (self.used_rows().len(), self.responses.len() / self.x.rows);
         let effects = self.derive(rows * count, |this| {
             let design = this.x.blocks();
-            let weighted = |response| Problem { design: &design, response, weights: this.weights.as_deref() }.weighted_response();
+            let weighted =
+                |response| Problem { design: &design, response, weights: this.weights.as_deref() }.weighted_response();
             let mut effects: Vec<f64> = this.responses.chunks_exact(this.x.rows).flat_map(weighted).collect();
             this.qr().qty(&mut effects);
             Data::Real(effects)
         });
         let names = self.x.names.non_null().map(|_| {
             Value::derived(Type::Text, rows, self.clone(), |this| {
-                let mut names: Vec<Text> = this.triangle.independent().iter().map(|&at| this.x.names.label_at(at)).collect();
+                let mut names: Vec<Text> =
+                    this.triangle.independent().iter().map(|&at| this.x.names.label_at(at)).collect();
                 names.resize(this.used_rows().len(), Text::EMPTY);
                 Data::Text(names)
             })
         });
-        if count == 1 { effects.with_names(names) } else { effects.with_dim(&[rows, count]).with_dimnames(names, response_names) }
+        if count == 1 {
+            effects.with_names(names)
+        } else {
+            effects.with_dim(&[rows, count]).with_dimnames(names, response_names)
+        }
     }
 
     /// The square upper triangle of the decomposition, which `glm` calls `R`.

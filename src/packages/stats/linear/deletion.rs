@@ -7,7 +7,9 @@ use crate::packages::stats::glm::{dispersion_of, has_fixed_dispersion};
 
 macro_rules! generic {
     ($name:literal, $summary:literal) => {
-        builtin($name, "model, ...", no_method).generic().help($summary, concat!("head(", $name, "(lm(dist ~ speed, cars)))"))
+        builtin($name, "model, ...", no_method)
+            .generic()
+            .help($summary, concat!("head(", $name, "(lm(dist ~ speed, cars)))"))
     };
 }
 
@@ -21,11 +23,16 @@ declare!(
     builtin("hatvalues.lm", "model, infl, ...", |r, args| Deletion::new(r, args, false)?.part("hat").cloned()),
     builtin("rstandard.lm", "model, infl, sd, type = c(\"sd.1\", \"predictive\"), ...", |r, args| {
         let deletion = Deletion::new(r, args, false)?;
-        if args.choice("type")? == "predictive" { deletion.map(&|row| row.residual / row.rest) } else { deletion.map(&Row::standardised) }
+        if args.choice("type")? == "predictive" {
+            deletion.map(&|row| row.residual / row.rest)
+        } else {
+            deletion.map(&Row::standardised)
+        }
     }),
     builtin("rstandard.glm", "model, infl, type = c(\"deviance\", \"pearson\"), ...", |r, args| {
         let is_pearson = args.choice("type")? == "pearson";
-        Deletion::new(r, args, false)?.map(&|row| if is_pearson { Row { residual: row.pearson, ..*row } } else { *row }.standardised())
+        Deletion::new(r, args, false)?
+            .map(&|row| if is_pearson { Row { residual: row.pearson, ..*row } } else { *row }.standardised())
     }),
     builtin("rstudent.lm", "model, infl, res, ...", |r, args| Deletion::new(r, args, false)?.map(&Row::studentised)),
     builtin("rstudent.glm", "model, infl, ...", |r, args| {
@@ -35,7 +42,8 @@ declare!(
             size.copysign(row.residual) / if is_fixed { 1.0 } else { row.sigma }
         })
     }),
-    builtin("cooks.distance.lm", "model, infl, res, sd, hat, ...", |r, args| Deletion::new(r, args, false)?.cooks_distances()),
+    builtin("cooks.distance.lm", "model, infl, res, sd, hat, ...", |r, args| Deletion::new(r, args, false)?
+        .cooks_distances()),
     builtin("dffits", "model, infl, res", |r, args| Deletion::new(r, args, false)?.map(&Row::change_in_fit))
         .help("The change in each fitted value from leaving out its row.", "head(dffits(lm(dist ~ speed, cars)))"),
     builtin("covratio", "model, infl, res", |r, args| Deletion::new(r, args, false)?.covariance_ratios())
@@ -82,7 +90,8 @@ impl<'a> Deletion<'a> {
     /// Reads `model`, and whichever of `infl`, `res`, `hat` and `sd` the caller gave in place of the fit's own.
     pub fn new(r: &Interp, args: &'a Args, with_coefficients: bool) -> Result<Self> {
         let fit = LinearFit::read(args.value("model")?)?;
-        let mut influence = args.given("infl").cloned().map_or_else(|| influence_of(r, fit.value, with_coefficients), Ok)?;
+        let mut influence =
+            args.given("infl").cloned().map_or_else(|| influence_of(r, fit.value, with_coefficients), Ok)?;
         for (argument, part) in [("res", "wt.res"), ("hat", "hat")] {
             args.given(argument).map(|given| influence.assign_field(part, given)).transpose()?;
         }
@@ -107,9 +116,23 @@ impl<'a> Deletion<'a> {
             bail!("the residuals and leverages must have one value for each row");
         }
         let value = |at: usize| {
-            let (leverage, scale) = (leverages[at % leverages.len()], *self.scales.get(at / leverages.len()).unwrap_or(&NA_REAL));
-            let row = Row { leverage, rest: 1.0 - leverage, residual: residuals[at], pearson: pearson[at], scale, sigma: sigmas[at] };
-            if row.residual.is_nan() { row.residual } else if row.rest == 0.0 { f64::NAN } else { measure(&row) }
+            let (leverage, scale) =
+                (leverages[at % leverages.len()], *self.scales.get(at / leverages.len()).unwrap_or(&NA_REAL));
+            let row = Row {
+                leverage,
+                rest: 1.0 - leverage,
+                residual: residuals[at],
+                pearson: pearson[at],
+                scale,
+                sigma: sigmas[at],
+            };
+            if row.residual.is_nan() {
+                row.residual
+            } else if row.rest == 0.0 {
+                f64::NAN
+            } else {
+                measure(&row)
+            }
         };
         Ok((0..residuals.len()).map(value).collect::<Value>().with_attributes(named.attributes().shape()))
     }

@@ -14,8 +14,10 @@ declare!(
     builtin("lm.wfit", "x, y, w, offset = NULL, method = \"qr\", tol = 1e-07, singular.ok = TRUE, ...", fit_matrix)
         .lacks("method")
         .help("Weighted least squares on a design matrix.", "lm.wfit(cbind(1, cars$speed), cars$dist, 1:50)$rank"),
-    builtin(".lm.fit", "x, y, tol = 1e-07", bare_fit)
-        .help("As lm.fit, without names and in pivoted order.", ".lm.fit(cbind(1, cars$speed), cars$dist)$coefficients"),
+    builtin(".lm.fit", "x, y, tol = 1e-07", bare_fit).help(
+        "As lm.fit, without names and in pivoted order.",
+        ".lm.fit(cbind(1, cars$speed), cars$dist)$coefficients"
+    ),
     builtin("lsfit", "x, y, wt = NULL, intercept = TRUE, tolerance = 1e-07, yname = NULL", lsfit)
         .help("Least squares on predictors given as a vector or matrix.", "lsfit(cars$speed, cars$dist)$coefficients"),
 );
@@ -34,7 +36,14 @@ pub fn checked_matrix(x: &Value, y: &Value) -> Result<ModelMatrix> {
 }
 
 /// `extras` are the weights and the offset.
-fn solve(r: &Interp, x: &Value, y: &Value, extras: [Option<&Value>; 2], tolerance: f64, allow_singular: bool) -> Result {
+fn solve(
+    r: &Interp,
+    x: &Value,
+    y: &Value,
+    extras: [Option<&Value>; 2],
+    tolerance: f64,
+    allow_singular: bool,
+) -> Result {
     if !x.is_matrix() {
         bail!("'x' must be a matrix");
     }

@@ -104,7 +104,8 @@ impl LeastSquares<'_> {
         let fitted: Vec<f64> = self.responses.iter().zip(&residuals).map(|(y, residual)| y - residual).collect();
         let (rank, weights) = (triangle.rank, self.weights.map(<[f64]>::to_vec));
         let qr = solution.qr.map(Into::into).unwrap_or_default();
-        let source = Rc::new(Decomposition { x: self.x.clone(), responses, weights, tolerance: self.tolerance, triangle, qr });
+        let source =
+            Rc::new(Decomposition { x: self.x.clone(), responses, weights, tolerance: self.tolerance, triangle, qr });
         let fit = Record::new()
             .with("coefficients", self.shaped(coefficients, columns, &self.x.names))
             .with("residuals", self.shaped(residuals, rows, &self.row_labels));
@@ -115,7 +116,9 @@ impl LeastSquares<'_> {
                 return Ok(fit.with("df.residual", used_rows));
             }
             None => fit.with("effects", effects).with("rank", rank).with("fitted.values", fitted),
-            Some(weights) => fit.with("fitted.values", fitted).with("effects", effects).with("weights", weights).with("rank", rank),
+            Some(weights) => {
+                fit.with("fitted.values", fitted).with("effects", effects).with("weights", weights).with("rank", rank)
+            }
         };
         Ok(fit
             .with("assign", (!self.x.assign.is_empty()).then_some(&self.x.assign[..]))

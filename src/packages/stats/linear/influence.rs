@@ -36,7 +36,10 @@ pub(super) fn leverages(qr: &Qr) -> (Vec<f64>, Vec<f64>) {
     for column in basis.chunks_exact(qr.rows.max(1)) {
         leverages.iter_mut().zip(column).for_each(|(sum, value)| *sum += value * value);
     }
-    leverages.iter_mut().filter(|leverage| **leverage >= 1.0 - 10.0 * f64::EPSILON).for_each(|leverage| *leverage = 1.0);
+    leverages
+        .iter_mut()
+        .filter(|leverage| **leverage >= 1.0 - 10.0 * f64::EPSILON)
+        .for_each(|leverage| *leverage = 1.0);
     (leverages, basis)
 }
 
@@ -65,9 +68,12 @@ fn influence(r: &Interp, value: &Value, with_coefficients: bool, residual_name: 
     }
     let (leverages, basis) = leverages(&qr);
     // The error in predicting a row from the others; a row of leverage one cannot be predicted, and changes nothing.
-    let deleted = |at: usize| if leverages[at % rows] < 1.0 { residuals[at] / (1.0 - leverages[at % rows]) } else { 0.0 };
-    let totals: Vec<f64> = residuals.chunks_exact(rows).map(|column| column.iter().map(|value| value * value).sum()).collect();
-    let sigma = |at: usize| ((totals[at / rows] - residuals[at] * deleted(at)) / (rows as f64 - fit.rank as f64 - 1.0)).sqrt();
+    let deleted =
+        |at: usize| if leverages[at % rows] < 1.0 { residuals[at] / (1.0 - leverages[at % rows]) } else { 0.0 };
+    let totals: Vec<f64> =
+        residuals.chunks_exact(rows).map(|column| column.iter().map(|value| value * value).sum()).collect();
+    let sigma =
+        |at: usize| ((totals[at / rows] - residuals[at] * deleted(at)) / (rows as f64 - fit.rank as f64 - 1.0)).sqrt();
     let labels = named_residuals.names_value().or(named_residuals.dimnames_at(0));
     let mut parts = Record::new().with("hat", padded_with(value, Value::from(&leverages[..]).with_names(labels), 0.0)?);
     if with_coefficients {
@@ -82,14 +88,19 @@ fn influence(r: &Interp, value: &Value, with_coefficients: bool, residual_name: 
         }
         let names = fit.names().select(&triangle.independent().to_vec().into());
         let changes = match fit.responses() {
-            1 => padded_with(value, Value::matrix(changes, rows, fit.rank).with_dimnames(labels, (fit.rank > 0).then_some(names)), 0.0)?,
+            1 => padded_with(
+                value,
+                Value::matrix(changes, rows, fit.rank).with_dimnames(labels, (fit.rank > 0).then_some(names)),
+                0.0,
+            )?,
             count => Value::from(changes)
                 .with_dim(&[rows, fit.rank, count])
                 .with_attr("dimnames", [labels.into(), names, Value::from(named_residuals.dimnames_at(1))]),
         };
         parts.push("coefficients", changes);
     }
-    let sigmas = (0..residuals.len()).map(sigma).collect::<Value>().with_attributes(named_residuals.attributes().shape());
+    let sigmas =
+        (0..residuals.len()).map(sigma).collect::<Value>().with_attributes(named_residuals.attributes().shape());
     let sigmas = padded_with(value, sigmas, (totals[0] / fit.df).sqrt())?;
     Ok(parts.with("sigma", sigmas).with(residual_name, pad(value, named_residuals.clone())?))
 }

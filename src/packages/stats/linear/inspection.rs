@@ -35,7 +35,9 @@ fn effects(_: &Interp, args: &mut Args) -> Result {
     let (rows, triangle) = (effects.nrow(), fit.triangle()?);
     if let Some(Data::Real(values)) = effects.data_mut().filter(|_| args.value("set.sign").is_ok_and(Value::is_true)) {
         for (own, coefficients) in values.chunks_mut(rows.max(1)).zip(fit.coefficients.chunks(fit.columns.max(1))) {
-            own.iter_mut().zip(triangle.independent()).for_each(|(effect, &at)| *effect = effect.copysign(coefficients[at]));
+            own.iter_mut()
+                .zip(triangle.independent())
+                .for_each(|(effect, &at)| *effect = effect.copysign(coefficients[at]));
         }
     }
     Ok(effects.with_attr("assign", fit.value.field("assign")).with_class("coef"))
@@ -63,7 +65,8 @@ fn fraction(value: f64) -> String {
             break;
         }
         let term = rest.recip().floor();
-        (current, previous, rest) = ((term * current.0 + previous.0, term * current.1 + previous.1), current, rest.recip() - term);
+        (current, previous, rest) =
+            ((term * current.0 + previous.0, term * current.1 + previous.1), current, rest.recip() - term);
     }
     if current.1 == 1.0 { number(current.0, 15) } else { format!("{}/{}", number(current.0, 15), current.1) }
 }
@@ -78,7 +81,8 @@ fn print_table(r: &Interp, args: &mut Args) -> Result {
         print_cells(r, cells.with_attributes(table.attributes().shape()), false)?;
     } else {
         let digits = args.dot("digits").and_then(Value::as_real).map_or(r.digits(), |digits| digits as usize);
-        let values = Value::from(zap_small(&table.reals()?, r.digits() as f64)).with_attributes(table.attributes().shape());
+        let values =
+            Value::from(zap_small(&table.reals()?, r.digits() as f64)).with_attributes(table.attributes().shape());
         r.print_with(&values, &r.style().digits(digits))?;
     }
     args.take("x")
@@ -140,7 +144,8 @@ fn print_dummy_coefficients(r: &Interp, args: &mut Args) -> Result {
         }
         lines.push(numbers(&values.reals()?, r.digits()));
     }
-    let cells: Value = (0..width).flat_map(|at| lines.iter().map(move |line| line.get(at).map_or("", String::as_str))).collect();
+    let cells: Value =
+        (0..width).flat_map(|at| lines.iter().map(move |line| line.get(at).map_or("", String::as_str))).collect();
     outln!(r, "{} ", args.given("title").and_then(Value::as_str).unwrap_or("Full coefficients are"));
     print_cells(r, cells.with_dim(&[lines.len(), width]).with_dimnames(row_names, vec![""; width]), true)?;
     args.take("x")

@@ -37,7 +37,8 @@ fn measures(r: &Interp, args: &mut Args) -> Result {
     let short = r.call("abbreviate", args![names])?;
     let others = ["dffit", "cov.r", "cook.d", "hat"].map(String::from);
     let names: Value = short.strings().iter().map(|name| format!("dfb.{name}")).chain(others).collect();
-    let shaped = |cells: Value| cells.with_dim(&[leverages.len(), names.len()]).with_dimnames(changes.row_names(), &names);
+    let shaped =
+        |cells: Value| cells.with_dim(&[leverages.len(), names.len()]).with_dimnames(changes.row_names(), &names);
     let measures = Record::new().with("infmat", shaped(values.into())).with("is.inf", shaped(Value::logical(flags)));
     Ok(measures.with("call", deletion.fit.value.field("call")).class("infl"))
 }
@@ -72,7 +73,8 @@ fn summarise(r: &Interp, args: &mut Args) -> Result {
         outln!(r, "NONE");
         return Ok(Vec::<f64>::new().into());
     }
-    let (table, flags) = (measures.require("infmat")?.select_rows(&rows), measures.require("is.inf")?.select_rows(&rows));
+    let (table, flags) =
+        (measures.require("infmat")?.select_rows(&rows), measures.require("is.inf")?.select_rows(&rows));
     let rounded: Vec<f64> = table.reals()?.iter().map(|&value| round(value, digits as f64)).collect();
     let cell = |(text, &flag): (String, &i32)| if flag == 1 { text + "_*" } else { text };
     let cells: Value = numbers(&rounded, r.digits()).into_iter().zip(flags.logicals()?.iter()).map(cell).collect();

@@ -41,14 +41,20 @@ declare!(
         Ok(super::term_sums(&fit)?.into_iter().filter(|term| term.index > 0).map(|term| term.label).collect())
     }),
     builtin("variable.names", "object, full = FALSE, ...", |_, args| {
-        let Ok(fit) = LinearFit::read(args.value("object")?) else { return Ok(args.value("object")?.column_names().into()) };
+        let Ok(fit) = LinearFit::read(args.value("object")?) else {
+            return Ok(args.value("object")?.column_names().into());
+        };
         let triangle = fit.triangle()?;
-        Ok(fit.names().select(&triangle.pivot[..if args.flag("full")? { fit.columns } else { fit.rank }].to_vec().into()))
+        Ok(fit
+            .names()
+            .select(&triangle.pivot[..if args.flag("full")? { fit.columns } else { fit.rank }].to_vec().into()))
     })
     .generic()
     .help("The names of the columns that a fit used.", "variable.names(lm(dist ~ speed, cars))"),
     builtin("case.names", "object, full = FALSE, ...", |_, args| {
-        let Ok(fit) = LinearFit::read(args.value("object")?) else { return Ok(args.value("object")?.row_names().into()) };
+        let Ok(fit) = LinearFit::read(args.value("object")?) else {
+            return Ok(args.value("object")?.row_names().into());
+        };
         Ok(if args.flag("full")? { fit.row_labels() } else { fit.row_labels().select(&fit.used_rows().into()) })
     })
     .generic()
@@ -71,7 +77,8 @@ fn residuals(r: &Interp, args: &mut Args) -> Result {
     let mut residuals = fit.require("residuals")?.clone();
     if let Some(weights) = fit.field("weights").filter(|_| matches!(kind, "deviance" | "pearson")) {
         let weights = weights.reals()?;
-        let scaled: Value = residuals.reals()?.iter().zip(weights.iter().cycle()).map(|(value, w)| value * w.sqrt()).collect();
+        let scaled: Value =
+            residuals.reals()?.iter().zip(weights.iter().cycle()).map(|(value, w)| value * w.sqrt()).collect();
         residuals = scaled.with_attributes(residuals.attributes().clone());
     }
     let residuals = pad(fit, residuals)?;
@@ -90,7 +97,8 @@ pub(super) fn weighted_residuals(r: &Interp, fit: &Value, drop_zero_weights: boo
     if !drop_zero_weights || !weights.contains(&0.0) {
         return Ok(residuals);
     }
-    Ok(residuals.select_rows(&(0..residuals.nrow()).filter(|&row| weights.get(row) != Some(&0.0)).collect::<Vec<_>>().into()))
+    Ok(residuals
+        .select_rows(&(0..residuals.nrow()).filter(|&row| weights.get(row) != Some(&0.0)).collect::<Vec<_>>().into()))
 }
 
 fn likelihood(_: &Interp, args: &mut Args) -> Result {
@@ -111,10 +119,12 @@ fn simulate(r: &Interp, args: &mut Args) -> Result {
     let (fit, fitted) = (LinearFit::read_single(value)?, value.require("fitted.values")?);
     let total = check_length::<f64>(fit.rows as f64 * count as f64)?;
     let draw = || match value.field("family") {
-        Some(family) if family.field("family").and_then(Value::as_str) != Some("gaussian") => match family.field("simulate") {
-            Some(sampler) => r.apply(sampler, args![value, count]),
-            None => bail!("family '{}' not implemented", family.dollar("family")?.as_str().unwrap_or_default()),
-        },
+        Some(family) if family.field("family").and_then(Value::as_str) != Some("gaussian") => {
+            match family.field("simulate") {
+                Some(sampler) => r.apply(sampler, args![value, count]),
+                None => bail!("family '{}' not implemented", family.dollar("family")?.as_str().unwrap_or_default()),
+            }
+        }
         _ => {
             let variance = r.call("deviance", args![value])?.as_real().unwrap_or(NA_REAL) / fit.df;
             let weights = value.field("prior.weights").or(value.field("weights")).cloned().unwrap_or(1.0.into());

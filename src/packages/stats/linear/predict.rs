@@ -142,7 +142,8 @@ impl<'a> Prediction<'a> {
         let centres: Vec<f64> = (0..training.columns()).map(centre).collect();
         let usable: Vec<f64> = fit.coefficients.iter().map(|&value| if value.is_nan() { 0.0 } else { value }).collect();
         let labels = Value::from(self.model.frame.terms.labels());
-        let chosen = Positions::resolve_within(chosen.non_null().unwrap_or(&Value::Missing), labels.len(), Some(&labels))?;
+        let chosen =
+            Positions::resolve_within(chosen.non_null().unwrap_or(&Value::Missing), labels.len(), Some(&labels))?;
         let (mut values, mut variances) = (Vec::new(), Vec::new());
         for term in chosen.iter() {
             let is_own = |at: usize| x.assign[at] == term.wrapping_add(1);
@@ -150,11 +151,17 @@ impl<'a> Prediction<'a> {
             let level = dot(&own, &centres);
             values.extend(x.blocks().times(&own).into_iter().map(|value| value - level));
             if with_variances {
-                variances.extend(self.variances(&(0..fit.columns).map(|at| is_own(at).then_some(centres[at])).collect::<Vec<_>>())?);
+                variances.extend(
+                    self.variances(&(0..fit.columns).map(|at| is_own(at).then_some(centres[at])).collect::<Vec<_>>())?,
+                );
             }
         }
-        let values = Value::matrix(values, x.rows, chosen.len()).with_dimnames(&x.row_labels, (!chosen.is_empty()).then(|| labels.select(&chosen)));
-        Ok(Spread { values: values.with_attr("constant", dot(&usable, &centres)), variances: with_variances.then_some(variances) })
+        let values = Value::matrix(values, x.rows, chosen.len())
+            .with_dimnames(&x.row_labels, (!chosen.is_empty()).then(|| labels.select(&chosen)));
+        Ok(Spread {
+            values: values.with_attr("constant", dot(&usable, &centres)),
+            variances: with_variances.then_some(variances),
+        })
     }
 }
 
@@ -192,14 +199,22 @@ fn predict(r: &Interp, args: &mut Args) -> Result {
     let mut result = Record::new().with("fit", &values).with("se.fit", &errors);
     if interval != "none" {
         let noise = if interval == "prediction" { noise(r, args, &prediction, variance)? } else { vec![0.0] };
-        let multiple = Student::new(df.as_real().unwrap_or(NA_REAL)).quantile((1.0 - confidence_level(args, "level")?) / 2.0, Tail::LOWER);
+        let multiple = Student::new(df.as_real().unwrap_or(NA_REAL))
+            .quantile((1.0 - confidence_level(args, "level")?) / 2.0, Tail::LOWER);
         let centres = spread.values.reals()?;
         let limit = |sign: f64| -> Vec<f64> {
-            let spreads = spread.variances.iter().flatten().zip(noise.iter().cycle()).map(|(own, noise)| (own * variance + noise).sqrt());
+            let spreads = spread
+                .variances
+                .iter()
+                .flatten()
+                .zip(noise.iter().cycle())
+                .map(|(own, noise)| (own * variance + noise).sqrt());
             centres.iter().zip(spreads).map(|(centre, spread)| centre + sign * multiple * spread).collect()
         };
         if by_term {
-            let shaped = |sign: f64| prediction.finish(Value::from(limit(sign)).with_attributes(spread.values.attributes().clone()));
+            let shaped = |sign: f64| {
+                prediction.finish(Value::from(limit(sign)).with_attributes(spread.values.attributes().clone()))
+            };
             result = result.with("lwr", shaped(1.0)?).with("upr", shaped(-1.0)?);
         } else {
             let table = Value::matrix([&centres[..], &limit(1.0), &limit(-1.0)].concat(), centres.len(), 3);

@@ -37,7 +37,11 @@ impl<'a> LinearFit<'a> {
             df: number_in(value, "df.residual")?,
         };
         let has_weights_of_other_length = fit.weights.as_ref().is_some_and(|weights| weights.len() != fit.rows);
-        if fit.residuals.is_empty() || fit.rank > fit.columns || coefficients.ncol() != residuals.ncol() || has_weights_of_other_length {
+        if fit.residuals.is_empty()
+            || fit.rank > fit.columns
+            || coefficients.ncol() != residuals.ncol()
+            || has_weights_of_other_length
+        {
             bail!("invalid 'lm' object: its components do not belong together");
         }
         Ok(fit)
@@ -126,7 +130,9 @@ impl<'a> LinearFit<'a> {
     pub fn leading_effects(&self, response: usize) -> Result<Vec<f64>> {
         if let Some(tall) = self.decomposition().filter(|source| source.qr.get().is_none()) {
             let coefficients = &self.coefficients[response * self.columns..];
-            return Ok(tall.triangle.times(&tall.triangle.independent().iter().map(|&at| coefficients[at]).collect::<Vec<_>>()));
+            return Ok(tall
+                .triangle
+                .times(&tall.triangle.independent().iter().map(|&at| coefficients[at]).collect::<Vec<_>>()));
         }
         let effects = self.value.field("effects").unwrap_or(&Value::Null);
         Ok(Positions::Span(response * effects.nrow()..response * effects.nrow() + self.rank).gather(&effects.reals()?))

@@ -28,7 +28,8 @@ impl Estimates {
     pub fn of(fit: &LinearFit) -> Result<Estimates> {
         let triangle = fit.triangle()?;
         let positions = triangle.independent().to_vec();
-        let names = fit.names().non_null().filter(|_| fit.rank > 0).map(|names| names.select(&positions.clone().into()));
+        let names =
+            fit.names().non_null().filter(|_| fit.rank > 0).map(|names| names.select(&positions.clone().into()));
         Ok(Estimates { positions, names: names.into(), unscaled: triangle.unscaled_covariance() })
     }
 
@@ -117,7 +118,8 @@ fn explained_sum_of_squares(fit: &LinearFit, response: usize) -> Result<(f64, f6
     let offset = fit.value.field("offset").unwrap_or(&Value::Null).reals()?;
     let fitted = all.iter().skip(response * fit.rows).take(fit.rows).enumerate();
     let fitted = fitted.map(|(row, value)| (fit.weight(row), value - offset.get(row).unwrap_or(&0.0)));
-    let total = |term: &dyn Fn(f64) -> f64| fitted.clone().map(|(weight, value)| weight * term(value)).collect::<Sum>().total();
+    let total =
+        |term: &dyn Fn(f64) -> f64| fitted.clone().map(|(weight, value)| weight * term(value)).collect::<Sum>().total();
     let weight = fit.weights.as_ref().map_or(fit.rows as f64, |weights| weights.iter().sum());
     let centre = if fit.has_intercept() { total(&|value| value) / weight } else { 0.0 };
     let explained = total(&|value| (value - centre).powi(2));
@@ -155,18 +157,26 @@ fn covariance(_: &Interp, args: &mut Args) -> Result {
     let (inner, count, values) = (unscaled.nrow(), fit.responses(), unscaled.reals()?);
     let (size, names) = (inner * count, unscaled.dimnames_at(0).map_or(&[][..], Value::strings));
     let errors: Vec<f64> = (0..count * count).map(|at| fit.residual_product(at % count, at / count) / fit.df).collect();
-    let entry = |(row, column): (usize, usize)| errors[row / inner * count + column / inner] * values[row % inner * inner + column % inner];
-    let cells: Value = (0..check_length::<f64>(size as f64 * size as f64)?).map(|at| entry((at % size, at / size))).collect();
+    let entry = |(row, column): (usize, usize)| {
+        errors[row / inner * count + column / inner] * values[row % inner * inner + column % inner]
+    };
+    let cells: Value =
+        (0..check_length::<f64>(size as f64 * size as f64)?).map(|at| entry((at % size, at / size))).collect();
     let given = fit.value.require("coefficients")?.dimnames_at(1);
     let response = |at: usize| given.map_or(Text::EMPTY, |names| names.label_at(at));
-    let labels: Value = (0..count).flat_map(|at| names.iter().map(move |name| format!("{}:{name}", response(at)))).collect();
+    let labels: Value =
+        (0..count).flat_map(|at| names.iter().map(move |name| format!("{}:{name}", response(at)))).collect();
     Ok(Value::matrix(cells, size, size).with_dimnames(&labels, &labels))
 }
 
 fn covariance_of_summary(_: &Interp, args: &mut Args) -> Result {
     let summary = args.value("object")?;
     let unscaled = summary.require("cov.unscaled")?;
-    let variance = if summary.field("sigma").is_some() { number_in(summary, "sigma")?.powi(2) } else { number_in(summary, "dispersion")? };
+    let variance = if summary.field("sigma").is_some() {
+        number_in(summary, "sigma")?.powi(2)
+    } else {
+        number_in(summary, "dispersion")?
+    };
     let scaled: Value = unscaled.reals()?.iter().map(|value| value * variance).collect();
     let scaled = scaled.with_attributes(unscaled.attributes().clone());
     if args.flag("complete")? { with_aliased(&scaled, summary.require("aliased")?) } else { Ok(scaled) }
@@ -185,5 +195,7 @@ fn with_aliased(covariance: &Value, aliased: &Value) -> Result {
     if !covariance.is_matrix() || rows.iter().filter(|&row| row < covariance.nrow()).count() != covariance.nrow() {
         bail!("invalid summary: its components do not belong together");
     }
-    Ok(covariance.select_cells(&[rows.clone(), rows], false).with_dimnames(aliased.names_value(), aliased.names_value()))
+    Ok(covariance
+        .select_cells(&[rows.clone(), rows], false)
+        .with_dimnames(aliased.names_value(), aliased.names_value()))
 }

@@ -39,7 +39,7 @@ fn print_summary(r: &Interp, args: &mut Args) -> Result {
     outln!(r, "\n{}Residuals:", if weights.iter().any(|&weight| weight != weights[0]) { "Weighted " } else { "" });
     let residuals = summary.require("residuals")?;
     if df > 5.0 {
-        r.print_with(&residual_quartiles(r, &residuals.reals()?, digits)?, &r.style().digits(digits))?;
+        r.print_with(&residual_quartiles(&residuals.reals()?, digits), &r.style().digits(digits))?;
     } else if df > 0.0 {
         r.print_with(residuals, &r.style().digits(digits))?;
     } else {
@@ -54,7 +54,13 @@ fn print_summary(r: &Interp, args: &mut Args) -> Result {
         let (plain, adjusted) = (number_in(summary, "r.squared")?, number_in(summary, "adj.r.squared")?);
         outln!(r, "Multiple R-squared:  {},\tAdjusted R-squared:  {} ", short(plain), short(adjusted));
         let p_value = p_values(&[FisherF { df1, df2 }.survival(statistic)], digits, f64::EPSILON).concat();
-        outln!(r, "F-statistic: {} on {} and {} DF,  p-value: {p_value}", short(statistic), shown(r, df1), shown(r, df2));
+        outln!(
+            r,
+            "F-statistic: {} on {} and {} DF,  p-value: {p_value}",
+            short(statistic),
+            shown(r, df1),
+            shown(r, df2)
+        );
     }
     print_correlation(r, summary, args)?;
     r.write("\n");
@@ -71,7 +77,9 @@ pub fn print_estimates(r: &Interp, summary: &Value, args: &Args) -> Result<()> {
         }
         count if count > 0 && table.is_matrix() && table.nrow() + count == aliased.len() => {
             outln!(r, "\nCoefficients: ({count} not defined because of singularities)");
-            table = table.select_rows(&rows_of_estimates(aliased)?).with_dimnames(aliased.names_value(), table.column_names());
+            table = table
+                .select_rows(&rows_of_estimates(aliased)?)
+                .with_dimnames(aliased.names_value(), table.column_names());
         }
         _ => outln!(r, "\nCoefficients:"),
     }
@@ -92,7 +100,11 @@ pub fn print_correlation(r: &Interp, summary: &Value, args: &Args) -> Result<()>
     }
     let size = correlation.ncol();
     let texts = r.call("format", args![r.call("round", args![correlation, 2])?, "nsmall" => 2])?;
-    let below = texts.strings().iter().enumerate().map(|(at, text)| if at % size > at / size { text.clone() } else { Text::EMPTY });
+    let below = texts
+        .strings()
+        .iter()
+        .enumerate()
+        .map(|(at, text)| if at % size > at / size { text.clone() } else { Text::EMPTY });
     let cells = below.collect::<Value>().with_attributes(correlation.attributes().shape());
     print_cells(r, cells.select_cells(&[Positions::Span(1..size), Positions::Span(0..size - 1)], false), false)
 }

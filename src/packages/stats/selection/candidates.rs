@@ -32,7 +32,11 @@ impl Designs {
         let terms = terms_of(r, fit)?;
         let model = if is_adding {
             let change: String = labels.iter().map(|label| format!("+ {label}")).collect();
-            Model::new(r, &changed_formula(r, &terms, &change)?, Request::from_call(r, fit.require("call")?, &terms.env())?)?
+            Model::new(
+                r,
+                &changed_formula(r, &terms, &change)?,
+                Request::from_call(r, fit.require("call")?, &terms.env())?,
+            )?
         } else {
             Model::of_fit(r, fit)?
         };
@@ -41,7 +45,8 @@ impl Designs {
             warn(format!("using the {}/{rows} rows from a combined fit", model.x.rows));
         }
         let (all, own) = (TermSet::new(&model.frame.terms), TermSet::new(&terms));
-        let is_own: Vec<bool> = [true].into_iter().chain((0..all.labels.len()).map(|at| own.position(&all, at).is_some())).collect();
+        let is_own: Vec<bool> =
+            [true].into_iter().chain((0..all.labels.len()).map(|at| own.position(&all, at).is_some())).collect();
         let with_changed = |changed: Option<usize>| -> Vec<usize> {
             let is_in = |term: usize| if Some(term) == changed { is_adding } else { is_own[term] };
             (0..model.x.columns()).filter(|&at| is_in(model.x.assign[at])).collect()
@@ -65,7 +70,8 @@ impl Designs {
         let (model, mut response) = (&self.model, self.model.numeric_response()?.into_owned());
         response.iter_mut().zip(model.offset.iter().flatten()).for_each(|(y, offset)| *y -= offset);
         let problem = Problem { design: &model.x.blocks(), response: &response, weights: model.weights.as_deref() };
-        let (submodels, mut candidates) = (Submodels::new(&problem, DEFAULT_TOLERANCE), Candidates { rows: model.x.rows, ..Candidates::default() });
+        let (submodels, mut candidates) =
+            (Submodels::new(&problem, DEFAULT_TOLERANCE), Candidates { rows: model.x.rows, ..Candidates::default() });
         for columns in &self.columns {
             check_interrupt()?;
             let (rank, sum_of_squares) = submodels.fit(columns);
@@ -78,7 +84,8 @@ impl Designs {
     pub fn generalised(&self, r: &Interp, fit: &Value, with_scores: bool) -> Result<Candidates> {
         let (setup, design) = (Setup::of_fit(r, fit, &self.model)?, self.model.x.blocks());
         let selection = |at: usize| Selection { design: &design, columns: self.columns[at].clone() };
-        let (base, mut candidates) = (setup.fit(&selection(0))?, Candidates { rows: self.model.x.rows, ..Candidates::default() });
+        let (base, mut candidates) =
+            (setup.fit(&selection(0))?, Candidates { rows: self.model.x.rows, ..Candidates::default() });
         for at in 0..self.columns.len() {
             let changed = (at > 0).then(|| setup.fit(&selection(at))).transpose()?;
             let own = changed.as_ref().unwrap_or(&base);
@@ -86,7 +93,11 @@ impl Designs {
             candidates.deviances.push(own.deviance);
             if with_scores {
                 let (smaller, larger) = if self.is_adding { (&base, at) } else { (own, 0) };
-                candidates.scores.push(score_statistic(&selection(larger), &setup.working_residuals(smaller)?, &smaller.working_weights));
+                candidates.scores.push(score_statistic(
+                    &selection(larger),
+                    &setup.working_residuals(smaller)?,
+                    &smaller.working_weights,
+                ));
             }
         }
         Ok(candidates)

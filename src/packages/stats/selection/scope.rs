@@ -54,13 +54,15 @@ impl TermSet {
 
     pub fn droppable(&self, lower: &TermSet) -> Result<Vec<Text>> {
         let free = self.beyond(lower, "lower")?;
-        let is_margin = |at: usize| free.iter().any(|&other| other != at && is_within(&self.members[at], &self.members[other]));
+        let is_margin =
+            |at: usize| free.iter().any(|&other| other != at && is_within(&self.members[at], &self.members[other]));
         Ok(free.iter().filter(|&&at| !is_margin(at)).map(|&at| self.labels[at].clone()).collect())
     }
 
     pub fn addable(&self, upper: &TermSet) -> Result<Vec<Text>> {
         let absent = upper.beyond(self, "upper")?;
-        let lacks_margin = |at: usize| absent.iter().any(|&other| other != at && is_within(&upper.members[other], &upper.members[at]));
+        let lacks_margin =
+            |at: usize| absent.iter().any(|&other| other != at && is_within(&upper.members[other], &upper.members[at]));
         Ok(absent.iter().filter(|&&at| !lacks_margin(at)).map(|&at| upper.labels[at].clone()).collect())
     }
 }

@@ -77,7 +77,9 @@ impl<'a> Search<'a> {
         let relative = |scope: Option<&Value>| scope.map(|scope| TermSet::relative(r, fit, scope)).transpose();
         let (lower, upper) = match args.given("scope") {
             None => (None, args.has("direction").then(|| TermSet::of(r, fit)).transpose()?),
-            Some(limits) if limits.is_list() => (relative(limits.dollar("lower")?.non_null())?, relative(limits.dollar("upper")?.non_null())?),
+            Some(limits) if limits.is_list() => {
+                (relative(limits.dollar("lower")?.non_null())?, relative(limits.dollar("upper")?.non_null())?)
+            }
             Some(upper) => (None, relative(upper.non_null())?),
         };
         let direction = args.choice("direction")?;
@@ -109,8 +111,10 @@ impl<'a> Search<'a> {
     fn tabulate(&self, fit: &Value, labels: Option<Vec<Text>>, is_adding: bool) -> Result<Option<Value>> {
         let Some(labels) = labels.filter(|labels| !labels.is_empty()) else { return Ok(None) };
         let sign = if is_adding { '+' } else { '-' };
-        let names: Value = ["<none>".to_string()].into_iter().chain(labels.iter().map(|label| format!("{sign} {label}"))).collect();
-        let arguments = args![fit, labels, "scale" => self.scale, "k" => self.penalty].into_iter().chain(self.test.clone());
+        let names: Value =
+            ["<none>".to_string()].into_iter().chain(labels.iter().map(|label| format!("{sign} {label}"))).collect();
+        let arguments =
+            args![fit, labels, "scale" => self.scale, "k" => self.penalty].into_iter().chain(self.test.clone());
         let table = self.r.call(self.tabulators[usize::from(is_adding)], arguments)?;
         if !table.is_data_frame() || table.nrow() != names.len() {
             bail!("the table of changes must have a row for the model and one for each term");
@@ -120,20 +124,25 @@ impl<'a> Search<'a> {
 
     fn best_change(&self, fit: &Value) -> Result<Option<Text>> {
         let (r, current) = (self.r, TermSet::of(self.r, fit)?);
-        let drops = self.tabulate(fit, self.lower.as_ref().map(|lower| current.droppable(lower)).transpose()?, false)?;
+        let drops =
+            self.tabulate(fit, self.lower.as_ref().map(|lower| current.droppable(lower)).transpose()?, false)?;
         // A term that is wholly aliased goes first, and without a table.
         if let Some(drops) = &drops
             && let Some(at) = drops.require("Df")?.reals()?.iter().rposition(|&df| df == 0.0)
         {
             return Ok(drops.row_names().map(|names| names.label_at(at)));
         }
-        let additions = self.tabulate(fit, self.upper.as_ref().map(|upper| current.addable(upper)).transpose()?, true)?;
+        let additions =
+            self.tabulate(fit, self.upper.as_ref().map(|upper| current.addable(upper)).transpose()?, true)?;
         let table = match (drops, additions) {
-            (Some(drops), Some(additions)) => r.call("rbind", args![drops, r.call("[", args![additions, -1, Value::Missing])?])?,
+            (Some(drops), Some(additions)) => {
+                r.call("rbind", args![drops, r.call("[", args![additions, -1, Value::Missing])?])?
+            }
             (Some(only), None) | (None, Some(only)) => only,
             (None, None) => return Ok(None),
         };
-        let (df, criteria) = (table.require("Df")?.reals()?, table.require("Cp").or_else(|_| table.require("AIC"))?.reals()?);
+        let (df, criteria) =
+            (table.require("Df")?.reals()?, table.require("Cp").or_else(|_| table.require("AIC"))?.reals()?);
         let mut rows: Vec<usize> = (0..criteria.len()).filter(|&row| df.get(row) != Some(&0.0)).collect();
         let key = |row: usize| if criteria[row].is_nan() { f64::INFINITY } else { criteria[row] };
         rows.sort_by(|&a, &b| key(a).total_cmp(&key(b)));
@@ -161,8 +170,22 @@ impl<'a> Search<'a> {
             .column("Deviance", magnitudes(&deviances))
             .column("Resid. Df", df)
             .column("Resid. Dev", deviances)
-            .column(if self.scale > 0.0 { "Cp" } else { "AIC" }, path.iter().map(|stop| stop.criterion).collect::<Value>())
-            .finish(["Stepwise Model Path \nAnalysis of Deviance Table", "\nInitial Model:", &initial, "\nFinal Model:", &last, "\n"]);
-        Ok(if dialect == Dialect::Mass { table.with_class(["Anova", "data.frame"]) } else { table.with_class("data.frame") })
+            .column(
+                if self.scale > 0.0 { "Cp" } else { "AIC" },
+                path.iter().map(|stop| stop.criterion).collect::<Value>(),
+            )
+            .finish([
+                "Stepwise Model Path \nAnalysis of Deviance Table",
+                "\nInitial Model:",
+                &initial,
+                "\nFinal Model:",
+                &last,
+                "\n",
+            ]);
+        Ok(if dialect == Dialect::Mass {
+            table.with_class(["Anova", "data.frame"])
+        } else {
+            table.with_class("data.frame")
+        })
     }
 }

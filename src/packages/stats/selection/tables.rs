@@ -58,11 +58,17 @@ pub fn single_terms(r: &Interp, args: &Args, is_adding: bool, dialect: Dialect) 
     let table = if !fit.inherits("lm") || (fit.inherits("negbin") && dialect == Dialect::Mass) {
         options.by_refitting(r, fit, &labels, table)?
     } else if fit.inherits("glm") {
-        options.generalised(r, fit, &Designs::new(r, fit, &labels, is_adding)?.generalised(r, fit, test == "Rao")?, table)?
+        options.generalised(
+            r,
+            fit,
+            &Designs::new(r, fit, &labels, is_adding)?.generalised(r, fit, test == "Rao")?,
+            table,
+        )?
     } else {
         options.least_squares(fit, &Designs::new(r, fit, &labels, is_adding)?.least_squares()?, table)?
     };
-    let mut headings = vec![format!("Single term {}", if is_adding { "additions" } else { "deletions" }), "\nModel:".into()];
+    let mut headings =
+        vec![format!("Single term {}", if is_adding { "additions" } else { "deletions" }), "\nModel:".into()];
     headings.extend(deparse_lines(&formula_of(r, fit)?.without_attributes(), 60));
     headings.extend((options.scale > 0.0).then(|| format!("\nscale:  {} \n", shown(r, options.scale))));
     Ok(table.finish(headings))
@@ -85,14 +91,16 @@ impl Options {
     }
 
     fn with_chi_squared(&self, table: AnovaTable, statistics: &[f64], sizes: &[f64]) -> AnovaTable {
-        let p_values: Value = statistics.iter().zip(self.gains(sizes)).map(|(&statistic, df)| chi_squared_test(statistic, df)).collect();
+        let p_values: Value =
+            statistics.iter().zip(self.gains(sizes)).map(|(&statistic, df)| chi_squared_test(statistic, df)).collect();
         table.column(if self.dialect == Dialect::Mass { "Pr(Chi)" } else { "Pr(>Chi)" }, p_values)
     }
 
     /// Each test takes its error variance from the larger of its two models.
     fn with_f(&self, table: AnovaTable, name: &str, fit: &LinearFit, models: &Candidates) -> AnovaTable {
         let test = |((fall, df), &deviance): ((f64, f64), &f64)| {
-            let (deviance, residual_df) = if self.is_adding { (deviance, fit.df - df) } else { (models.deviances[0], fit.df) };
+            let (deviance, residual_df) =
+                if self.is_adding { (deviance, fit.df - df) } else { (models.deviances[0], fit.df) };
             f_test(fall, df, deviance / residual_df, residual_df)
         };
         let changes = self.falls(&models.deviances).into_iter().zip(self.gains(&models.sizes));
@@ -109,7 +117,12 @@ impl Options {
             .column(if self.scale > 0.0 { "Cp" } else { "AIC" }, self.penalised(&misfits, &models.sizes));
         Ok(match self.test {
             "none" => table,
-            "F" => self.with_f(table, if self.dialect == Dialect::Mass { "F Value" } else { "F value" }, &LinearFit::read(fit)?, models),
+            "F" => self.with_f(
+                table,
+                if self.dialect == Dialect::Mass { "F Value" } else { "F value" },
+                &LinearFit::read(fit)?,
+                models,
+            ),
             "Chisq" => self.with_chi_squared(table, &self.falls(&misfits), &models.sizes),
             _ => bail!("'arg' should be one of ‘none’, ‘Chisq’, ‘F’"),
         })
@@ -118,7 +131,9 @@ impl Options {
     fn generalised(&self, r: &Interp, fit: &Value, models: &Candidates, table: AnovaTable) -> Result<AnovaTable> {
         let (family, read) = (family_name(fit), LinearFit::read(fit)?);
         let dispersion = if self.scale > 0.0 { self.scale } else { dispersion_of(&read) };
-        let scaled = |&deviance: &f64| if family == "gaussian" { misfit(deviance, models.rows, self.scale) } else { deviance / dispersion };
+        let scaled = |&deviance: &f64| {
+            if family == "gaussian" { misfit(deviance, models.rows, self.scale) } else { deviance / dispersion }
+        };
         let misfits: Vec<f64> = models.deviances.iter().map(scaled).collect();
         let mut table = table.column("Df", self.gains(&models.sizes)).column("Deviance", &models.deviances[..]);
         let (own, criteria) = (criterion(r, fit, 0.0, self.penalty)?.1, self.penalised(&misfits, &models.sizes));
@@ -139,7 +154,11 @@ impl Options {
             }
             _ => (["LRT", "scaled dev."], self.falls(&misfits)),
         };
-        Ok(self.with_chi_squared(table.column(names[usize::from(dispersion != 1.0)], &statistics[..]), &statistics, &models.sizes))
+        Ok(self.with_chi_squared(
+            table.column(names[usize::from(dispersion != 1.0)], &statistics[..]),
+            &statistics,
+            &models.sizes,
+        ))
     }
 
     fn by_refitting(&self, r: &Interp, fit: &Value, labels: &[Text], table: AnovaTable) -> Result<AnovaTable> {
