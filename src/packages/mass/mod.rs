@@ -2,3 +2,4 @@
 
 mod mvrnorm;
 mod ridge;
+mod selection;

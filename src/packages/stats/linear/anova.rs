@@ -20,6 +20,14 @@ pub struct TermSum {
     pub products: Vec<f64>,
 }
 
+impl TermSum {
+    pub fn of_residuals(fit: &LinearFit) -> TermSum {
+        let count = fit.responses();
+        let products = (0..count * count).map(|at| fit.residual_product(at % count, at / count)).collect();
+        TermSum { index: usize::MAX, label: "Residuals".into(), df: fit.df as usize, products }
+    }
+}
+
 /// The terms that are not wholly aliased, the intercept among them.
 pub fn term_sums(fit: &LinearFit) -> Result<Vec<TermSum>> {
     let labels = fit.value.require("terms")?.attr("term.labels").map_or(&[][..], Value::strings);
@@ -101,21 +109,27 @@ fn anova(r: &Interp, args: &mut Args) -> Result {
 }
 
 fn sequential(fit: &LinearFit) -> Result {
-    let terms: Vec<TermSum> = term_sums(fit)?.into_iter().filter(|term| term.index > 0).collect();
+    let mut terms: Vec<TermSum> = term_sums(fit)?.into_iter().filter(|term| term.index > 0).collect();
+    terms.push(TermSum::of_residuals(fit));
     let fitted = fit.value.require("fitted.values")?.reals()?;
     if fit.sum_of_squares() < 1e-10 * dot(&fitted, &fitted) {
         warn("ANOVA F-tests on an essentially perfect fit are unreliable");
     }
-    let labels: Value = terms.iter().map(|term| term.label.as_str()).chain(["Residuals"]).collect();
-    let df: Vec<usize> = terms.iter().map(|term| term.df).chain([fit.df as usize]).collect();
-    let sums: Vec<f64> = terms.iter().map(|term| term.products[0]).chain([fit.sum_of_squares()]).collect();
-    let means: Vec<f64> = sums.iter().zip(&df).map(|(sum, &df)| sum / df as f64).collect();
-    let tests = terms.iter().map(|term| f_test(term.products[0], term.df as f64, means[terms.len()], fit.df));
-    let (statistics, p_values): (Vec<_>, Vec<_>) = tests.chain([(NA_REAL, NA_REAL)]).unzip();
     let response = crate::formula::sides(fit.value.require("terms")?)?.0.map(Value::deparsed).unwrap_or_default();
-    let table = AnovaTable::new(labels).column("Df", df).column("Sum Sq", sums).column("Mean Sq", means);
-    let table = table.column("F value", statistics).column("Pr(>F)", p_values);
-    Ok(table.finish(["Analysis of Variance Table\n", &format!("Response: {response}")]))
+    Ok(variance_table(&terms, 0, true).finish(["Analysis of Variance Table\n", &format!("Response: {response}")]))
+}
+
+/// The sums of squares at position `product` of each term. If the last term is the residuals, the others are tested.
+pub fn variance_table(terms: &[TermSum], product: usize, ends_with_residuals: bool) -> AnovaTable {
+    let mean_square = |term: &TermSum| term.products[product] / term.df as f64;
+    let table = AnovaTable::new(terms.iter().map(|term| term.label.clone()).collect::<Value>())
+        .column("Df", terms.iter().map(|term| term.df).collect::<Value>())
+        .column("Sum Sq", terms.iter().map(|term| term.products[product]).collect::<Value>())
+        .column("Mean Sq", terms.iter().map(mean_square).collect::<Value>());
+    let Some((error, tested)) = terms.split_last().filter(|_| ends_with_residuals) else { return table };
+    let test = |term: &TermSum| f_test(term.products[product], term.df as f64, mean_square(error), error.df as f64);
+    let (statistics, p_values): (Vec<_>, Vec<_>) = tested.iter().map(test).chain([(NA_REAL, NA_REAL)]).unzip();
+    table.column("F value", statistics).column("Pr(>F)", p_values)
 }
 
 fn compare(fits: &[LinearFit], args: &Args) -> Result<AnovaTable> {

@@ -7,6 +7,7 @@ mod direct;
 mod fit;
 mod influence;
 mod inspection;
+mod lsfit_report;
 mod measures_table;
 mod methods;
 mod predict;
@@ -14,7 +15,7 @@ mod reading;
 mod summary;
 mod summary_printing;
 
-pub use anova::{Comparison, TermSum, chi_squared_test, decreases, f_test, model_list, term_sums};
+pub use anova::{Comparison, TermSum, chi_squared_test, decreases, f_test, model_list, term_sums, variance_table};
 pub use decomposition::Decomposition;
 pub use direct::checked_matrix;
 pub use fit::{LeastSquares, fit_model};
