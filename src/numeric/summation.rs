@@ -127,6 +127,20 @@ fn beyond_range(values: &[f64], count: f64) -> f64 {
     missing.unwrap_or_else(|| values.iter().map(|x| x / SCALE).collect::<Sum>().divided_by(count) * SCALE)
 }
 
+pub fn product(values: &[f64]) -> f64 {
+    let mut product = Product::ONE;
+    // The vector instructions bring a fused multiply-add with them.
+    vectorised(
+        #[inline(always)]
+        || {
+            for &value in values {
+                product.multiply(value);
+            }
+        },
+    );
+    product.total()
+}
+
 /// A running product in twice the working precision, with an exponent of its own so that no partial product overflows.
 #[derive(Clone, Copy, Debug)]
 pub struct Product {
@@ -138,6 +152,7 @@ pub struct Product {
 impl Product {
     pub const ONE: Self = Self { rounded: 1.0, error: 0.0, exponent: 0 };
 
+    #[inline(always)]
     pub fn multiply(&mut self, factor: f64) {
         const MODERATE: std::ops::Range<f64> = 1e-100..1e100;
         let (factor, exponent) = if MODERATE.contains(&factor.abs()) { (factor, 0) } else { libm::frexp(factor) };

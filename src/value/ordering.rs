@@ -76,13 +76,16 @@ pub fn order_by(keys: &[SortKey], missing: NaPlace) -> Result<Vec<usize>> {
     if keys.iter().any(|key| key.0.len() != len) {
         bail!("argument lengths differ");
     }
-    let mut rows: Vec<(u64, usize)> = (0..len).map(|at| (0, at)).collect();
+    let Some((last, earlier)) = keys.split_last() else { return Ok(Vec::new()) };
+    // Adding one wraps the missing key round to the front.
+    let shift = u64::from(missing == NaPlace::First);
+    let mut rows: Vec<(u64, usize)> =
+        last.0.iter().enumerate().map(|(at, key)| (key.wrapping_add(shift), at)).collect();
     if missing == NaPlace::Dropped {
         rows.retain(|&(_, at)| !keys.iter().any(|key| key.is_missing(at)));
     }
-    // Adding one wraps the missing key round to the front.
-    let shift = u64::from(missing == NaPlace::First);
-    for key in keys.iter().rev() {
+    rows = sort_pairs(rows);
+    for key in earlier.iter().rev() {
         rows.iter_mut().for_each(|row| row.0 = key.0[row.1].wrapping_add(shift));
         rows = sort_pairs(rows);
     }

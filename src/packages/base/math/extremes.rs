@@ -30,7 +30,17 @@ fn extreme(dots: &[Arg], drop_missing: bool, wanted: Ordering) -> Result {
     }
     let (mut best, mut missing, mut any) = (identity, None, false);
     for arg in dots {
-        let numbers = arg.value.reals()?;
+        let numbers = match arg.value.view() {
+            // NA is the least integer, so the two ends tell all unless one is missing.
+            View::Integer(x) | View::Logical(x)
+                if x.len() > 2
+                    && let ends = integer_ends(x)
+                    && ends[0] != NA_INTEGER =>
+            {
+                Vec::from(ends.map(f64::from)).into()
+            }
+            _ => arg.value.reals()?,
+        };
         let (found, gaps) = if wanted.is_gt() {
             scan(&numbers, best, |x, best| x > best)
         } else {
@@ -48,6 +58,13 @@ fn extreme(dots: &[Arg], drop_missing: bool, wanted: Ordering) -> Result {
         return Ok(identity.into());
     }
     Value::from(missing.unwrap_or(best)).coerce(element)
+}
+
+fn integer_ends(numbers: &[i32]) -> [i32; 2] {
+    vectorised(
+        #[inline(always)]
+        || numbers.iter().fold([i32::MAX, i32::MIN], |[least, most], &x| [least.min(x), most.max(x)]),
+    )
 }
 
 /// The best of `numbers` and `start`, and whether any is missing.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::eval::prelude::*;
 use crate::numeric::sorting::select;
-use crate::numeric::summation::{Product, mean, sum};
+use crate::numeric::summation::{mean, product, sum};
 
 /// The widest type among the arguments, none of which may be wider than `widest`.
 pub(super) fn common_type(dots: &[Arg], widest: Type) -> Result<Type> {
@@ -76,11 +76,7 @@ fn multiply_all(_: &Interp, args: &mut Args) -> Result {
             dots.iter().map(|arg| Ok(present(arg.value.complexes()?, drop_missing).iter().product::<Complex>()));
         return Ok(parts.product::<Result<Complex>>()?.into());
     }
-    let of_one = |arg: &Arg| {
-        let mut product = Product::ONE;
-        present(arg.value.reals()?, drop_missing).iter().for_each(|&x| product.multiply(x));
-        Ok(product.total())
-    };
+    let of_one = |arg: &Arg| Ok(product(&present(arg.value.reals()?, drop_missing)));
     Ok(dots.iter().map(of_one).product::<Result<f64>>()?.into())
 }
 
