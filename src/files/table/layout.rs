@@ -72,8 +72,8 @@ impl Request {
         let rows = &sample.rows[title_rows..];
         let first = rows.first().map_or(0, |row| row.cells.len());
         let usual = rows.iter().skip(1).filter(|row| row.cells.len() == sample.width).count();
-        // A header that is one field short is usual, but less so than one that fits.
-        let header = [1.0, 0.9].get(sample.width.wrapping_sub(first)).unwrap_or(&0.5);
+        // A header may be one field short, for row names.
+        let header = if (first..=first + 1).contains(&sample.width) { 1.0 } else { 0.5 };
         let (regular, numeric) = ((usual as f64 + header) / rows.len().max(1) as f64, sample.numeric_share());
         let is_table = if separator == self.dialect.separator {
             first >= 2 && sample.width >= 2 && first + 1 >= sample.width

@@ -26,6 +26,7 @@ fails(read.table(text = "1 2\n3"))
 fails(read.csv(text = ""))
 
 # Names.
+show(read.table(text = "\tvolume\ttrain\n1\t-0.5\tT\n2\t 0.9\tF"))
 show(read.table(text = "a b\nr 1 2\ns 3 4"))
 show(read.csv(text = "a,b\n1,2,3\n4,5,6", row.names = NULL))
 show(read.csv(text = "a,b\n5,x\n7,y", row.names = "a"))
