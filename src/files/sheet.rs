@@ -147,7 +147,7 @@ impl Sheet {
     /// A cell that is not empty, an error such as `#N/A`, or declared missing.
     fn cell(&self, row: u32, column: u32) -> Option<&Cell> {
         let is_missing = |cell: &Cell, missing: &Text| match cell {
-            Cell::String(_) => *missing == &*self.spelling(cell),
+            Cell::String(_) => *missing == *self.spelling(cell),
             _ => !missing.is_empty() && number(cell).is_some_and(|number| Some(number) == text_to_real(missing)),
         };
         let cell = self.cells.get_value((row, column)).filter(|cell| !matches!(cell, Cell::Empty | Cell::Error(_)))?;

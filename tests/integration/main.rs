@@ -5,5 +5,7 @@ mod support;
 mod cases;
 mod commands;
 mod declarations;
+mod downloads;
+mod failed_writes;
 mod layers;
 mod repl;

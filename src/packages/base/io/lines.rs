@@ -78,10 +78,7 @@ fn write(r: &Interp, args: &mut Args) -> Result {
         bail!("invalid 'ncolumns' argument");
     }
     let separators: Value = std::iter::repeat_n(separator, (per_line - 1).min(x.len())).chain(["\n"]).collect();
-    let mut text = r.capture(|| r.call("cat", args![x, "sep" => separators]))?;
-    if !text.ends_with('\n') || x.strings().last().is_some_and(|last| last.is_empty() || last.ends_with('\n')) {
-        text.push('\n');
-    }
+    let text = r.capture(|| r.call("cat", args![x, "sep" => separators]))?;
     write_text(r, args.value("file")?, &text, args.flag("append")?).map(|()| Value::Null)
 }
 
