@@ -29,7 +29,6 @@ pub fn minimise<O: Objective>(
     let mut trial = point.to_vec();
     loop {
         let (mut direction, mut previous, mut length) = (vec![0.0; size], vec![0.0; size], 1.0);
-        point.copy_from_slice(&trial);
         for round in 0..size {
             check_interrupt()?;
             outcome.gradient_count += 1;

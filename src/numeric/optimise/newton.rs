@@ -55,9 +55,7 @@ impl<E> Newton<'_, E> {
         if self.is_flat(&here) {
             return Ok((here, Stop::FlatGradient, 0));
         }
-        let size = here.value.abs().max(self.typical_value.abs());
-        let mut secant =
-            Matrix::from_diagonal(&Vector::from_column_slice(self.typical).map(|unit| size / (unit * unit)));
+        let mut secant = Matrix::from_diagonal(&Vector::from_column_slice(self.typical).map(|unit| unit.powi(-2)));
         let mut iteration = 1;
         loop {
             let mut direction = descent(here.hessian.as_ref().unwrap_or(&secant), &here.gradient);

@@ -7,5 +7,6 @@ mod lowess;
 pub mod partition;
 pub mod running;
 pub mod spline;
+pub mod supersmoother;
 
 pub use lowess::lowess;

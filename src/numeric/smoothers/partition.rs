@@ -64,7 +64,7 @@ impl Partition {
             outwards.take_while(|&rank| rank + 1 < rows.len() && rank + middle > 0 && rank < 2 * middle.max(1));
         let last = candidates.find(|&rank| value(rank) != value(rank + 1)).unwrap_or(middle);
         let on_face = self.span(cell, axis).contains(&value(last));
-        (!on_face).then(|| (axis, 0.5 * (value(last) + value(last + 1)), last + 1))
+        (!on_face).then(|| (axis, value(last), last + 1))
     }
 
     fn split(&mut self, cell: usize, axis: usize, at: f64) -> usize {

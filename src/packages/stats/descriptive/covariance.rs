@@ -196,6 +196,7 @@ fn variance_of(x: &Value, drop_missing: bool) -> Result<f64> {
             "Calling var(x) on a factor x is defunct.\n  Use something like 'all(duplicated(x)[-1L])' to test for a constant vector."
         );
     }
+    let x = if x.is_text() || x.is_list() { &x.coerce(Type::Real)? } else { x };
     let values = sample_values(x, drop_missing)?.filter(|values| values.len() > 1);
     Ok(values.map_or(NA_REAL, |values| variance(&values)))
 }

@@ -1,11 +1,11 @@
 //! Kernel density estimates, and the rules that choose their bandwidth.
 
-use super::points::draw;
 use crate::eval::prelude::*;
 use crate::format::{c_format, deparse};
 use crate::numeric::descriptive::{even_grid, extremes};
 use crate::numeric::smoothers::bandwidth::{Distances, Search, scott, silverman};
 use crate::numeric::smoothers::density::{Estimator, KERNELS, Kernel};
+use crate::packages::graphics::Options;
 
 const MOST_BINS: f64 = 1e5;
 
@@ -178,13 +178,9 @@ fn plot_density(r: &Interp, args: &mut Args) -> Result {
     let estimate = args.value("x")?;
     let ((size, bandwidth), title) =
         (settings(estimate)?, estimate.require("call")?.deparsed().replacen(".default", "", 1));
-    let or =
-        |name: &str, default: String| args.optional(name).map(|given| given.cloned().unwrap_or_else(|| default.into()));
-    let curve = args![
-        estimate.require("x")?, estimate.require("y")?, "main" => or("main", title)?,
-        "xlab" => or("xlab", format!("N = {size}   Bandwidth = {bandwidth}"))?, "ylab" => args.value("ylab")?, "type" => args.value("type")?
-    ];
-    draw(r, "plot", curve, args.dots())?;
+    let options = Options::all(args).without("x zero.line").or("main", title).or("ylab", "Density").or("type", "l");
+    let options = options.or("xlab", format!("N = {size}   Bandwidth = {bandwidth}"));
+    options.call(r, "plot", args![estimate.require("x")?, estimate.require("y")?])?;
     if args.flag("zero.line")? {
         r.call("abline", args!["h" => 0.0, "lwd" => 0.25, "col" => "gray"])?;
     }

@@ -40,8 +40,11 @@ fn need_numbers(x: &Value) -> Result<()> {
 }
 
 declare!(builtin("median", "x, na.rm = FALSE, ...", median).generic().help("The middle value.", "median(c(1, 3, 10))"));
-fn median(_: &Interp, args: &mut Args) -> Result {
+fn median(r: &Interp, args: &mut Args) -> Result {
     let x = args.value("x")?;
+    if x.is_text() {
+        return median_of_text(r, args);
+    }
     need_numbers(x)?;
     let values = sample_values(x, args.flag("na.rm")?)?.unwrap_or_default();
     let middle = Value::from(if values.is_empty() { NA_REAL } else { descriptive::median(&values) });
@@ -51,6 +54,19 @@ fn median(_: &Interp, args: &mut Args) -> Result {
         whole @ (Type::Integer | Type::Logical) if is_element => Ok(in_units_of(x, middle.coerce(whole)?)),
         _ => Ok(in_units_of(x, middle)),
     }
+}
+
+/// Text has a middle element only if its length is odd.
+fn median_of_text(r: &Interp, args: &Args) -> Result {
+    let x = args.value("x")?;
+    let sorted = r.call("sort", args![x.clone().without_attributes()])?;
+    if sorted.len() < x.len() && !args.flag("na.rm")? {
+        return Ok(Text::NA.into());
+    } else if sorted.len().is_multiple_of(2) {
+        warn("argument is not numeric or logical: returning NA");
+        return Ok(NA_REAL.into());
+    }
+    Ok(sorted.element(sorted.len() / 2))
 }
 
 declare!(
@@ -73,7 +89,7 @@ fn quantile(_: &Interp, args: &mut Args) -> Result {
         true => {}
     }
     let values = complete_values(x, args)?;
-    if probabilities.iter().any(|&p| p < -SLACK || p > 1.0 + SLACK) {
+    if probabilities.iter().any(|&p| (p - 0.5).abs() > 0.5 + SLACK) {
         bail!("'probs' outside [0,1]");
     }
     let known: Vec<f64> = probabilities.iter().filter(|p| !p.is_nan()).map(|p| p.clamp(0.0, 1.0)).collect();

@@ -9,5 +9,5 @@ mod series;
 mod steps;
 
 pub use location::{plotting_positions, sample_values};
-pub use points::{Points, closure, draw};
+pub use points::{Points, closure};
 pub use series::autocorrelations;

@@ -1,4 +1,4 @@
-//! Reading points for a curve, and passing options on to the functions that draw it.
+//! Reading the points that a curve goes through.
 
 use crate::eval::prelude::*;
 use crate::numeric::sorting::order;
@@ -68,12 +68,6 @@ impl Points {
     pub fn into_list(self) -> Value {
         Record::new().with("x", self.x).with("y", self.y).build()
     }
-}
-
-/// Calls a drawing function. Each of the user's `options` replaces one of `own` that has its name.
-pub fn draw(r: &Interp, function: &str, own: impl IntoIterator<Item = Arg>, options: &[Arg]) -> Result {
-    let is_kept = |arg: &Arg| arg.name.is_none() || options.iter().all(|option| option.name != arg.name);
-    r.call(function, own.into_iter().filter(is_kept).chain(options.iter().cloned()))
 }
 
 /// A function made from R code, which finds these variables in its environment.

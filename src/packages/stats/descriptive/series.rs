@@ -1,11 +1,12 @@
 //! Autocorrelations and linear filters of a plain vector, as used on the residuals of a fit.
 
-use super::points::draw;
 use crate::eval::prelude::*;
 use crate::format::formatted;
+use crate::numeric::descriptive::extremes;
 use crate::numeric::distributions::normal_quantile;
 use crate::numeric::rounding::round;
 use crate::numeric::summation::mean;
+use crate::packages::graphics::Options;
 
 fn centred(x: &[f64]) -> Vec<f64> {
     let centre = mean(&x.iter().copied().filter(|x| !x.is_nan()).collect::<Vec<_>>());
@@ -117,7 +118,7 @@ fn finish(r: &Interp, args: &Args, result: Record) -> Result {
     if !args.flag("plot")? {
         return Ok(result);
     }
-    draw(r, "plot", args![&result], args.dots())?;
+    Options::dots(args).call(r, "plot", args![&result])?;
     args.invisibly(result)
 }
 
@@ -151,7 +152,7 @@ fn plot_acf(r: &Interp, args: &mut Args) -> Result {
     let bound =
         normal_quantile(0.5 * (1.0 + args.real("ci")?)) / result.require("n.used")?.as_real().unwrap_or(NA_REAL).sqrt();
     let bounds = if kind == "covariance" || bound == 0.0 { Vec::new() } else { vec![-bound, bound] };
-    let (low, high) = crate::numeric::descriptive::extremes(&[&values[..], &bounds].concat());
+    let (low, high) = extremes(&[&values[..], &bounds].concat());
     let title =
         result.field("snames").cloned().unwrap_or_else(|| format!("Series  {}", text_in(result, "series")).into());
     let label = match kind {
@@ -159,8 +160,8 @@ fn plot_acf(r: &Interp, args: &mut Args) -> Result {
         "partial" => "Partial ACF",
         _ => "ACF",
     };
-    let spikes = args![&lags[..], &values[..], "type" => "h", "xlab" => "Lag", "ylab" => label, "ylim" => [low, high], "main" => title];
-    draw(r, "plot", spikes, args.dots())?;
+    let options = Options::dots(args).or("type", "h").or("xlab", "Lag").or("ylab", label).or("ylim", [low, high]);
+    options.or("main", title).call(r, "plot", args![&lags[..], &values[..]])?;
     r.call("abline", args!["h" => 0.0])?;
     r.call("abline", args!["h" => bounds, "col" => args.value("ci.col")?, "lty" => 2])?;
     Ok(Value::Null)
@@ -217,4 +218,17 @@ fn filter(_: &Interp, args: &mut Args) -> Result {
     };
     let times = source.attr("tsp").cloned().unwrap_or_else(|| [1.0, x.len() as f64, 1.0].into());
     Ok(Value::from(filtered).with_attr("tsp", times).with_class("ts"))
+}
+
+declare!(builtin("print.ts", "x, ...", print_series).invisible());
+/// A series with one value for each time, such as `filter` gives. Seasonal ones print as plain vectors with attributes.
+fn print_series(r: &Interp, args: &mut Args) -> Result {
+    let series = args.take("x")?;
+    let mut shown = series.clone();
+    if let [start, end, 1.0] = Value::from(series.attr("tsp")).reals()?[..] {
+        outln!(r, "Time Series:\nStart = {start} \nEnd = {end} \nFrequency = 1 ");
+        shown = shown.with_attributes(series.attributes().shape());
+    }
+    r.call_default("print", args![shown].into_iter().chain(args.take_dots()))?;
+    Ok(series)
 }

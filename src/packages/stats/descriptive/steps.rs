@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 
 use super::curves::{polyline_function, polyline_variables};
-use super::points::{Points, draw};
+use super::points::Points;
 use crate::eval::prelude::*;
 use crate::format::{deparse, number};
 use crate::numeric::descriptive::extremes;
 use crate::numeric::sorting::sort;
+use crate::packages::graphics::Options;
 
 declare!(
     builtin("ecdf", "x", |r, args| Ok(ecdf(r, &args.reals("x")?)?.with_attr("call", args.call())))
@@ -170,21 +171,20 @@ fn plot_steps(r: &Interp, args: &mut Args) -> Result {
             "xlab" => args.value("xlab")?, "ylab" => or("ylab", if is_ecdf { "Fn(x)" } else { "f(x)" }.into()),
             "main" => or("main", function.attr("call").map(Value::deparsed).into())
         ];
-        draw(r, "plot", frame, args.dots())?;
+        Options::dots(args).call(r, "plot", frame)?;
     }
-    let (count, line) = (knots.len(), [Arg::named("lty", args.value("lty")?), Arg::named("lwd", args.value("lwd")?)]);
-    draw(
+    let (count, line) =
+        (knots.len(), Options::default().with("lty", args.value("lty")?).with("lwd", args.value("lwd")?));
+    line.call(
         r,
         "segments",
         args![&edges[..=count], &levels[..], &edges[1..], &levels[..], "col" => args.value("col.hor")?],
-        &line,
     )?;
     if or("verticals", (!is_ecdf).into()).is_true() && levels.len() == count + 1 {
-        draw(
+        line.call(
             r,
             "segments",
             args![&knots[..], &levels[..count], &knots[..], &levels[1..], "col" => args.value("col.vert")?],
-            &line,
         )?;
     }
     if or("do.points", (count < 1000).into()).is_true() {

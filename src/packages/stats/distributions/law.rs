@@ -170,9 +170,8 @@ impl Law {
         };
         if draws.iter().fold(false, |any, x| any | x.is_nan()) {
             warn("NAs produced");
-            if self.counts {
-                draws.iter_mut().filter(|x| x.is_nan()).for_each(|x| *x = NA_REAL);
-            }
+            let missing = if self.counts || parameters.any_empty() { NA_REAL } else { f64::NAN };
+            draws.iter_mut().filter(|x| x.is_nan()).for_each(|x| *x = missing);
         }
         if self.counts && !draws.iter().any(|&x| x > f64::from(i32::MAX)) {
             return Ok(draws.into_iter().map(|x| if x.is_nan() { NA_INTEGER } else { x as i32 }).collect());

@@ -30,7 +30,7 @@ fn integrate(r: &Interp, args: &mut Args) -> Result {
     let mut integrand = |points: &[f64]| match function.call(points)?.into_reals()? {
         values if values.len() != points.len() => {
             let hint = String::from("'f' is given many points at once: wrap it in Vectorize()");
-            Err(Error::new("evaluation of function gives a result of incorrect length").with_hint(hint))
+            Err(Error::new("evaluation of function gave a result of wrong length").with_hint(hint))
         }
         values if values.iter().all(|value| value.is_finite()) => Ok(values),
         _ => Err(Error::new("non-finite function value")),

@@ -61,7 +61,7 @@ fn uniroot(r: &Interp, args: &mut Args) -> Result {
     Ok(Record::new()
         .with("root", root.at.x)
         .with("f.root", function.call(root.at.x)?)
-        .with("iter", root.iterations.map_or(limit, |count| count) + widenings.unwrap_or(0))
+        .with("iter", root.iterations.unwrap_or(limit) + widenings.unwrap_or(0))
         .with("init.it", widenings.map_or(NA_INTEGER, |count| count as i32))
         .with("estim.prec", if root.precision.is_nan() { NA_REAL } else { root.precision })
         .build())

@@ -1,4 +1,4 @@
-//! Smoothers that give only points on a curve: `lowess`, `ksmooth`, `runmed`, `isoreg` and `loess.smooth`.
+//! Smoothers that give only points on a curve: `lowess`, `ksmooth`, `runmed`, `isoreg`, `supsmu` and `loess.smooth`.
 
 use super::loess::{Settings, curve};
 use crate::eval::prelude::*;
@@ -6,8 +6,10 @@ use crate::format::deparse;
 use crate::numeric::descriptive::{even_grid, extremes};
 use crate::numeric::smoothers::lowess;
 use crate::numeric::smoothers::running::{isotonic, kernel_mean, running_medians, smooth_ends};
+use crate::numeric::smoothers::supersmoother::RunningLines;
 use crate::numeric::sorting::{order, sort};
-use crate::packages::stats::descriptive::{Points, draw};
+use crate::packages::graphics::Options;
+use crate::packages::stats::descriptive::Points;
 
 fn finite_points(r: &Interp, args: &Args) -> Result<Points> {
     let points = Points::from_args(r, args)?;
@@ -153,7 +155,36 @@ fn scatter_smooth(r: &Interp, args: &mut Args) -> Result {
     let smooth = smooth_curve(&points, args)?;
     let labels = args![args.value("x")?, args.value("y")?, args.label("x"), args.has("y").then(|| args.label("y"))];
     let (named, (low, high)) = (r.call("xy.coords", labels)?, extremes(&[&points.y[..], &smooth.y].concat()));
-    let scatter = args![points.x, points.y, "ylim" => [low, high], "xlab" => named.dollar("xlab")?, "ylab" => named.dollar("ylab")?];
-    draw(r, "plot", scatter, args.dots())?;
-    draw(r, "lines", args![smooth.x, smooth.y], &Arg::from_list(args.value("lpars")?))
+    let options =
+        Options::dots(args).or("ylim", [low, high]).or("xlab", named.dollar("xlab")?).or("ylab", named.dollar("ylab")?);
+    options.call(r, "plot", args![points.x, points.y])?;
+    Options::from(Arg::from_list(args.value("lpars")?)).call(r, "lines", args![smooth.x, smooth.y])
+}
+
+declare!(
+    builtin("supsmu", r#"x, y, wt, span = "cv", periodic = FALSE, bass = 0, trace = FALSE"#, supsmu)
+        .lacks("periodic trace")
+        .help("Friedman's running lines with a span chosen at each point.", "supsmu(cars$speed, cars$dist)$y")
+);
+fn supsmu(r: &Interp, args: &mut Args) -> Result {
+    let Points { x, y } = Points::from_args(r, args)?;
+    let weights = if args.has("wt") { args.reals("wt")?.into_owned() } else { vec![1.0; x.len()] };
+    let span = if args.value("span")?.is_text() { 0.0 } else { args.real("span")? };
+    if weights.len() != x.len() {
+        bail!("number of weights must match number of observations.");
+    } else if !(0.0..=1.0).contains(&span) {
+        bail!("'span' must be between 0 and 1.");
+    }
+    let mut rows: Vec<usize> = (0..x.len()).filter(|&row| (x[row] + y[row] + weights[row]).is_finite()).collect();
+    if rows.is_empty() {
+        bail!("no finite observations");
+    } else if rows.len() < x.len() {
+        warn(format!("{} observations with NA, NaN or Inf deleted", x.len() - rows.len()));
+    }
+    rows.sort_by(|&a, &b| x[a].total_cmp(&x[b]).then(y[a].total_cmp(&y[b])));
+    let [x, y, weights] = [x, y, weights].map(|values| rows.iter().map(|&row| values[row]).collect::<Vec<_>>());
+    let lines = RunningLines::new(&x, &weights);
+    let smooth = if span > 0.0 { lines.smooth(&y, span).0 } else { lines.with_local_spans(&y, args.real("bass")?) };
+    let (x, y) = (0..x.len()).filter(|&at| at == 0 || x[at] > x[at - 1]).map(|at| (x[at], smooth[at])).unzip();
+    Ok(Points { x, y }.into_list())
 }

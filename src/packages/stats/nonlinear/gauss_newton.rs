@@ -1,0 +1,112 @@
+//! Gauss-Newton iterations with step halving, which stop on the relative offset criterion (Bates and Watts 1981).
+
+use super::model::Model;
+use crate::eval::prelude::*;
+use crate::format::c_format;
+use crate::numeric::check_interrupt;
+use crate::numeric::least_squares::{DEFAULT_TOLERANCE, Qr};
+use crate::numeric::linalg::dot;
+
+/// What `nls.control` holds.
+#[derive(Clone, Copy)]
+pub(super) struct Control {
+    most_iterations: usize,
+    tolerance: f64,
+    least_factor: f64,
+    scale_offset: f64,
+    central: bool,
+}
+
+impl Control {
+    pub fn of(list: &Value) -> Self {
+        let number = |name: &str, default: f64| list.field(name).and_then(Value::as_real).unwrap_or(default);
+        Self {
+            most_iterations: number("maxiter", 50.0) as usize,
+            tolerance: number("tol", 1e-5),
+            least_factor: number("minFactor", 1.0 / 1024.0).max(f64::MIN_POSITIVE),
+            scale_offset: number("scaleOffset", 0.0),
+            central: number("nDcentral", 0.0) != 0.0,
+        }
+    }
+}
+
+/// The model's linear approximation at some parameters. Residuals and gradient are weighted.
+pub(super) struct Linearised {
+    pub parameters: Vec<f64>,
+    pub fitted: Value,
+    pub residuals: Vec<f64>,
+    pub gradient: Vec<f64>,
+    pub qr: Qr<'static>,
+    pub deviance: f64,
+}
+
+impl Linearised {
+    fn relative_offset(&self, control: Control) -> f64 {
+        let mut rotated = self.residuals.clone();
+        self.qr.qty(&mut rotated);
+        let (tangent, normal) = rotated.split_at(self.qr.rank);
+        (dot(tangent, tangent) / (normal.len() as f64 * control.scale_offset.powi(2) + dot(normal, normal))).sqrt()
+    }
+}
+
+pub(super) struct Outcome {
+    pub point: Linearised,
+    pub iterations: usize,
+    pub offset: f64,
+    /// R's code and message, if the iterations did not converge.
+    pub failure: Option<(i32, String)>,
+}
+
+pub(super) struct GaussNewton<'a> {
+    pub model: &'a Model<'a>,
+    /// The parameters that may move.
+    pub free: Vec<usize>,
+    pub control: Control,
+}
+
+impl GaussNewton<'_> {
+    fn linearise(&self, parameters: Vec<f64>) -> Result<Linearised> {
+        let fitted = self.model.finite_values(&parameters)?;
+        let residuals = self.model.residuals(&fitted)?;
+        let gradient = self.model.gradient(&parameters, &fitted, &self.free, self.control.central)?;
+        let qr = Qr::new(gradient.clone(), residuals.len(), self.free.len(), DEFAULT_TOLERANCE);
+        Ok(Linearised { parameters, fitted, deviance: dot(&residuals, &residuals), residuals, gradient, qr })
+    }
+
+    /// `observe` hears of each point reached and its relative offset.
+    pub fn run(&self, start: Vec<f64>, observe: &dyn Fn(&Linearised, f64)) -> Result<Outcome> {
+        let mut point = self.linearise(start)?;
+        if point.qr.rank < self.free.len() {
+            bail!("singular gradient matrix at initial parameter estimates");
+        }
+        let (mut factor, mut iterations, control) = (1.0, 0, self.control);
+        let failure = 'iterations: loop {
+            let offset = point.relative_offset(control);
+            observe(&point, offset);
+            if iterations >= control.most_iterations {
+                break Some((3, format!("number of iterations exceeded maximum of {iterations}")));
+            } else if offset <= control.tolerance {
+                break None;
+            } else if point.qr.rank < self.free.len() {
+                break Some((1, "singular gradient".into()));
+            }
+            let increment = point.qr.coefficients(&point.residuals, 0.0);
+            loop {
+                check_interrupt()?;
+                if factor < control.least_factor {
+                    let (factor, least) = (c_format("%g", factor), c_format("%g", control.least_factor));
+                    break 'iterations Some((2, format!("step factor {factor} reduced below 'minFactor' of {least}")));
+                }
+                let mut trial = point.parameters.clone();
+                self.free.iter().zip(&increment).for_each(|(&at, change)| trial[at] += factor * change);
+                let residuals = self.model.residuals(&self.model.finite_values(&trial)?)?;
+                if dot(&residuals, &residuals) <= point.deviance {
+                    (point, factor, iterations) = (self.linearise(trial)?, f64::min(2.0 * factor, 1.0), iterations + 1);
+                    break;
+                }
+                factor *= 0.5;
+            }
+        };
+        Ok(Outcome { offset: point.relative_offset(control), point, iterations, failure })
+    }
+}
