@@ -25,7 +25,7 @@ impl Cells {
         let whole = |items: &[i32], text: fn(i32) -> String| {
             Cells::new(items.iter().map(|&x| if x == NA_INTEGER { na.into() } else { text(x) }).collect())
         };
-        let mut cells = match view {
+        match view {
             View::Logical(x) => whole(&x[range], |flag| if flag == 0 { "FALSE" } else { "TRUE" }.into()),
             View::Integer(x) => whole(&x[range], |number| itoa::Buffer::new().format(number).into()),
             View::Real(x) => Cells::reals(&x[range.clone()], Notation::fit(&x[range], style.digits), na),
@@ -34,11 +34,7 @@ impl Cells {
             View::Text(x) => Cells::new(x[range].iter().map(|text| string(text, style)).collect()),
             View::List(x) | View::Expression(x) => Cells::new(x[range].iter().map(|x| synopsis(x, style)).collect()),
             View::Null | View::Other => Cells::new(Vec::new()),
-        };
-        if let (Some(mark), View::Real(_) | View::Complex(_)) = (&style.decimal_mark, view) {
-            cells.texts.iter_mut().for_each(|text| *text = text.replace('.', mark));
         }
-        cells
     }
 
     pub fn reals(numbers: &[f64], notation: Notation, na: &str) -> Cells {

@@ -46,10 +46,12 @@ impl Conversion {
         }
     }
 
-    /// Appends text, padded with spaces. The precision counts characters.
+    /// Appends text, padded with spaces. The width counts bytes, as in R, but no character is cut in two.
     pub fn push_text(&self, out: &mut String, text: &str) {
         let end = self.precision.and_then(|count| text.char_indices().nth(count)).map_or(text.len(), |(at, _)| at);
-        self.push_word(out, &text[..end]);
+        let start = out.len();
+        out.push_str(&text[..end]);
+        Conversion { zeros: false, ..*self }.pad_from(out, start);
     }
 
     /// Appends a word such as `NA`, padded with spaces and never cut.
@@ -72,7 +74,7 @@ impl Conversion {
                 write!(out, "{:0least$}", x.unsigned_abs())
             }
         };
-        Conversion { zeros: self.zeros && self.precision.is_none(), ..*self }.pad_number(out, start);
+        Conversion { zeros: self.zeros && self.precision.is_none(), ..*self }.pad_from(out, start);
     }
 
     /// For the kinds `f`, `e`, `g`, `a` and their capitals.
@@ -96,11 +98,11 @@ impl Conversion {
         if self.kind.is_ascii_uppercase() {
             out[digits..].make_ascii_uppercase();
         }
-        self.pad_number(out, start);
+        self.pad_from(out, start);
     }
 
-    /// Pads the number that `out` holds from `start` on.
-    pub fn pad_number(&self, out: &mut String, start: usize) {
+    /// Pads what `out` holds from `start` on.
+    fn pad_from(&self, out: &mut String, start: usize) {
         let spare = self.width.saturating_sub(out.len() - start);
         let (at, filler) = match (self.left, self.zeros) {
             _ if spare == 0 => return,

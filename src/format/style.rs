@@ -17,13 +17,12 @@ pub struct Style {
     pub gap: usize,
     /// The most elements that are shown.
     pub max: usize,
-    /// What stands for the decimal point, if not a point.
-    pub decimal_mark: Option<Text>,
+    
 }
 
 impl Default for Style {
     fn default() -> Self {
-        Style { digits: 7, width: 80, quote: true, right: false, na: None, gap: 1, max: 99_999, decimal_mark: None }
+        Style { digits: 7, width: 80, quote: true, right: false, na: None, gap: 1, max: 99_999 }
     }
 }
 

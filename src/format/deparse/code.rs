@@ -64,13 +64,14 @@ impl<'a> Form<'a> {
     }
 }
 
-/// The operator with which a constant such as `-1` or `1:3` is written.
-fn constant_operator(x: &Value) -> Option<Operator> {
+/// As [`Form::needs_brackets`] for a constant that is written with an operator, such as `-1` or `1:3`.
+fn constant_needs_brackets(x: &Value, least: u8, next: u8) -> bool {
+    let is_looser = |operator: Option<Operator>, bound| operator.is_some_and(|operator| operator.precedence < bound);
     match x.view() {
-        _ if x.has_attributes() => None,
-        View::Complex([_]) => binary_operator("+"),
-        View::Integer([_]) | View::Real([_]) if x.as_real()? < 0.0 => unary_operator("-"),
-        _ => as_range(x).and(binary_operator(":")),
+        _ if x.has_attributes() => false,
+        View::Complex([_]) => is_looser(binary_operator("+"), least),
+        View::Integer([_]) | View::Real([_]) => x.as_real() < Some(0.0) && is_looser(unary_operator("-"), next),
+        _ => as_range(x).is_some() && is_looser(binary_operator(":"), least),
     }
 }
 
@@ -126,7 +127,7 @@ impl Writer {
             Value::Call(call) if Form::of(call).needs_brackets(least, next) => self.between("(", x, ")"),
             Value::Call(call) => self.call(call, next),
             Value::Closure(_) => self.between("(", x, ")"),
-            _ if constant_operator(x).is_some_and(|operator| operator.precedence < least) => self.between("(", x, ")"),
+            _ if constant_needs_brackets(x, least, next) => self.between("(", x, ")"),
             _ => self.value(x),
         }
     }

@@ -9,7 +9,7 @@ use crate::value::{NA_INTEGER, Result, Text, Type, Value, View, check_stack, is_
 /// The ends of integers that count up or down by one.
 pub(super) fn as_range(x: &Value) -> Option<(i32, i32)> {
     let View::Integer(numbers @ &[first, second, ..]) = x.view() else { return None };
-    let step = second.checked_sub(first).filter(|step| step.abs() == 1)?;
+    let step = second.checked_sub(first).filter(|step| matches!(step, 1 | -1))?;
     let steady = numbers.windows(2).all(|pair| pair[0].checked_add(step) == Some(pair[1]));
     (steady && !numbers.contains(&NA_INTEGER)).then(|| (first, numbers[numbers.len() - 1]))
 }

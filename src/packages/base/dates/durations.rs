@@ -60,7 +60,8 @@ declare!(
     builtin("as.double.difftime", "x, units = \"auto\", ...", |_, args| {
         let (x, unit) = (args.value("x")?, args.choice_of("units", &CHOICES)?);
         Ok(counted_in(x, if unit == "auto" { unit_of(x) } else { unit })?.without_attributes())
-    }),
+    })
+    .also("as.numeric.difftime"),
     builtin("format.difftime", "x, ..., with.units = TRUE", format_duration),
     builtin("print.difftime", "x, digits = getOption(\"digits\"), quote = FALSE, right = TRUE, ...", print_duration)
         .invisible(),

@@ -23,7 +23,7 @@ fn cat(r: &Interp, args: &mut Args) -> Result {
     if !separators.is_text() {
         bail!("invalid 'sep' specification");
     }
-    let (separators, style) = (separators.strings(), r.style());
+    let (separators, style) = (separators.strings(), Style::default().digits(r.digits()));
     let limit = match args.value("fill")? {
         flag if flag.is_true() => Some(r.width()),
         width => width.as_real().filter(|width| *width > 0.0).map(|width| width as usize),
@@ -59,7 +59,7 @@ fn push_element(out: &mut String, x: &Value, at: usize, style: &Style) -> bool {
         View::Other => return x.as_symbol().map(|name| out.push_str(name.as_str())).is_some(),
         view if view.is_empty() => {}
         View::Text(texts) => out.push_str(&texts[at]),
-        View::Real(numbers) if style.decimal_mark.is_none() => push_real(out, numbers[at], style.digits),
+        View::Real(numbers)  => push_real(out, numbers[at], style.digits),
 
         View::List(items) | View::Expression(items) => {
             return items[at].len() == 1 && items[at].items().is_empty() && push_element(out, &items[at], 0, style);

@@ -18,16 +18,13 @@ impl Interp {
         self.count_option("width", Style::default().width)
     }
 
-    /// `getOption("OutDec")`, unless it is a point.
-    pub fn decimal_mark(&self) -> Option<Text> {
-        self.option("OutDec").as_str().filter(|mark| *mark != ".").map(Text::from)
-    }
+    
 
     /// The defaults of `print.default`.
     pub fn style(&self) -> Style {
         let usual = Style::default();
         let max = self.count_option("max.print", usual.max);
-        Style { digits: self.digits(), width: self.width(), max, decimal_mark: self.decimal_mark(), ..usual }
+        Style { digits: self.digits(), width: self.width(), max,  ..usual }
     }
 
     /// R's `print(x)`, with dispatch.

@@ -60,7 +60,7 @@ impl Format {
             width: width_argument(args, "width")?.unwrap_or(0),
             encode_na: args.flag("na.encode")?,
             penalty,
-            marks: Marks::from_args(r, args)?,
+            marks: Marks::from_args(args)?,
         })
     }
 

@@ -16,7 +16,7 @@ declare!(
     .lacks("preserve.width replace.zero")
     .help("Formats each number by a conversion of C.", "formatC(c(1.5, 1234.5678), format = \"f\", digits = 2)")
 );
-fn format_c(r: &Interp, args: &mut Args) -> Result {
+fn format_c(_: &Interp, args: &mut Args) -> Result {
     let x = args.value("x")?;
     let number = |name| -> Result<Option<i32>> { args.optional(name)?.map(|_| args.integer(name)).transpose() };
     let (digits, width) = (number("digits")?.and_then(|digits| usize::try_from(digits).ok()), number("width")?);
@@ -37,7 +37,7 @@ fn format_c(r: &Interp, args: &mut Args) -> Result {
         if conversion.width == 0 {
             conversion.width = digits.map_or(0, |digits| digits + usize::from(width.is_none()));
         }
-        let (marks, numbers) = (Marks::from_args(r, args)?, x.reals()?);
+        let (marks, numbers) = (Marks::from_args(args)?, x.reals()?);
         let widest_name = numbers.iter().filter_map(|&x| special_name(x)).map(str::len).max().unwrap_or(0);
         let text = |&x: &f64| {
             let mut text = String::new();

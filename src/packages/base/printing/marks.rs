@@ -16,7 +16,7 @@ pub(super) struct Marks {
 }
 
 impl Marks {
-    pub fn from_args(r: &Interp, args: &Args) -> Result<Marks> {
+    pub fn from_args(args: &Args) -> Result<Marks> {
         let text = |name| args.given(name).and_then(Value::as_str).map(Text::from);
         let grouping = |mark, interval| -> Result<_> {
             text(mark).filter(|mark| !mark.is_empty()).map(|mark| Ok((mark, args.count(interval)?.max(1)))).transpose()
@@ -24,7 +24,7 @@ impl Marks {
         Ok(Marks {
             big: grouping("big.mark", "big.interval")?,
             small: grouping("small.mark", "small.interval")?,
-            decimal: text("decimal.mark").or_else(|| r.decimal_mark()),
+            decimal: text("decimal.mark"),
             zero: text("zero.print"),
             drop_zeros: args.flag("drop0trailing")?,
         })
@@ -47,11 +47,10 @@ impl Marks {
             return padded(&format!("{indent}{zero}"), text.len(), Justify::Left);
         }
         let (whole, rest) = split_digits(number);
-        let (mut fraction, mut suffix) = rest.strip_prefix('.').map_or(("", rest), split_digits);
+        let (mut fraction, suffix) = rest.strip_prefix('.').map_or(("", rest), split_digits);
         if self.drop_zeros && !suffix.starts_with('e') {
             fraction = fraction.trim_end_matches('0');
-        } else if self.drop_zeros {
-            suffix = suffix.strip_prefix("e+00").unwrap_or(suffix);
+        
         }
         let point = if fraction.is_empty() { "" } else { self.decimal.as_deref().unwrap_or(".") };
         let first_group = self.big.as_ref().map_or(0, |(_, size)| whole.len() % size);
@@ -92,7 +91,7 @@ declare!(
     .help("Formats each number alone, with marks between its digits.", "prettyNum(1234567, big.mark = \",\")")
 );
 fn pretty_num(r: &Interp, args: &mut Args) -> Result {
-    let (x, marks, preserve) = (args.value("x")?, Marks::from_args(r, args)?, args.choice("preserve.width")?);
+    let (x, marks, preserve) = (args.value("x")?, Marks::from_args(args)?, args.choice("preserve.width")?);
     let mut texts = Vec::new();
     for element in (0..x.view().len()).map(|at| x.element(at)) {
         let text = match args.dots() {

@@ -26,8 +26,7 @@ fn print(r: &Interp, args: &mut Args) -> Result {
         na: args.optional("na.print")?.map(|_| args.text("na.print").map(Text::from)).transpose()?,
         gap: width_argument(args, "print.gap")?.unwrap_or(usual.gap),
         max: args.optional("max")?.and_then(Value::as_real).map_or(usual.max, |max| max as usize),
-        ..usual
-    };
+        };
     let passed_on = args.supplied().into_iter().filter(|arg| arg.label() != "x").collect::<Vec<_>>();
     args.dots();
     format::print(args.value("x")?, &style, &Dispatcher { r, passed_on: &passed_on })?;

@@ -27,7 +27,7 @@ fn grep(r: &Interp, args: &mut Args) -> Result {
     };
     let mut found = Vec::new();
     for (at, text) in x.strings().iter().enumerate() {
-        if !text.is_na() && pattern.is_match(text)? != invert {
+        if (!text.is_na() && pattern.is_match(text)?) != invert {
             found.push(at + 1);
         }
     }
