@@ -48,7 +48,7 @@ fn strrep(r: &Interp, args: &mut Args) -> Result {
     let len = recycled_length([x.len(), times.len()]);
     map_text(&recycled(x, len), &mut |at, text| match *cyclic(&times, at) {
         NA_INTEGER => Ok(Text::NA),
-        ..0 => bail!("invalid 'times' value"),
+        times if times < 0 => bail!("invalid 'times' value"),
         times => check_length::<u16>(text.len() as f64 * f64::from(times)).map(|_| text.repeat(times as usize).into()),
     })
 }

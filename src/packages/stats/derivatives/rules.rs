@@ -144,7 +144,8 @@ pub(super) fn with_parentheses(expr: &Value) -> Result {
         let (is_sum, is_term) = (matches!(inner, "+" | "-"), matches!(inner, "*" | "/"));
         let is_grouped = match (call.name().unwrap_or(""), call.args.len(), at) {
             ("+", 2, 1) => inner == "+",
-            ("-", 1, 0) | ("-", 2, 1) | ("*" | "/", 2, 0) => is_sum,
+            ("-", 1, 0) | ("-", 2, 1) => is_sum,
+ ("*" | "/", 2, 0) => is_sum && part.len() == 3,
             ("*" | "/" | "^", 2, 1) => is_sum || is_term,
             ("^", 2, 0) => inner == "^",
             _ => false,
