@@ -76,7 +76,8 @@ impl Interp {
         let is_duration = |method: &Method| method.dispatch.method.as_str().ends_with(".difftime");
         match right {
             Some(right) if right.dispatch.method != left.dispatch.method && !right.is_same_function(&left) => {
-                if is_duration(&left) != is_duration(&right) {
+                let is_time = |method: &Method| matches!(method.dispatch.method.as_str(), "Ops.Date" | "Ops.POSIXt");
+                if is_duration(&left) != is_duration(&right) || is_time(&left) && is_time(&right) {
                     return Some(if is_duration(&left) { right } else { left });
                 }
                 let (left, right) = (left.dispatch.method, right.dispatch.method);

@@ -17,7 +17,6 @@ pub struct Style {
     pub gap: usize,
     /// The most elements that are shown.
     pub max: usize,
-    
 }
 
 impl Default for Style {

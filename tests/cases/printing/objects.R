@@ -27,3 +27,6 @@ for (i in 1:2) setTxtProgressBar(bar, i)
 close(bar)
 object.size(mtcars)
 format(object.size(numeric(1e4)), units = "Kb")
+airmiles
+austres
+nottem

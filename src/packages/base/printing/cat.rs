@@ -59,7 +59,7 @@ fn push_element(out: &mut String, x: &Value, at: usize, style: &Style) -> bool {
         View::Other => return x.as_symbol().map(|name| out.push_str(name.as_str())).is_some(),
         view if view.is_empty() => {}
         View::Text(texts) => out.push_str(&texts[at]),
-        View::Real(numbers)  => push_real(out, numbers[at], style.digits),
+        View::Real(numbers) => push_real(out, numbers[at], style.digits),
 
         View::List(items) | View::Expression(items) => {
             return items[at].len() == 1 && items[at].items().is_empty() && push_element(out, &items[at], 0, style);

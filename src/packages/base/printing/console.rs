@@ -18,13 +18,11 @@ impl Interp {
         self.count_option("width", Style::default().width)
     }
 
-    
-
     /// The defaults of `print.default`.
     pub fn style(&self) -> Style {
         let usual = Style::default();
         let max = self.count_option("max.print", usual.max);
-        Style { digits: self.digits(), width: self.width(), max,  ..usual }
+        Style { digits: self.digits(), width: self.width(), max, ..usual }
     }
 
     /// R's `print(x)`, with dispatch.

@@ -50,7 +50,6 @@ impl Marks {
         let (mut fraction, suffix) = rest.strip_prefix('.').map_or(("", rest), split_digits);
         if self.drop_zeros && !suffix.starts_with('e') {
             fraction = fraction.trim_end_matches('0');
-        
         }
         let point = if fraction.is_empty() { "" } else { self.decimal.as_deref().unwrap_or(".") };
         let first_group = self.big.as_ref().map_or(0, |(_, size)| whole.len() % size);

@@ -10,6 +10,7 @@ mod frame;
 mod marks;
 mod print;
 mod progress;
+mod series;
 mod size;
 mod structure;
 mod symbols;

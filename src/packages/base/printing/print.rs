@@ -26,7 +26,7 @@ fn print(r: &Interp, args: &mut Args) -> Result {
         na: args.optional("na.print")?.map(|_| args.text("na.print").map(Text::from)).transpose()?,
         gap: width_argument(args, "print.gap")?.unwrap_or(usual.gap),
         max: args.optional("max")?.and_then(Value::as_real).map_or(usual.max, |max| max as usize),
-        };
+    };
     let passed_on = args.supplied().into_iter().filter(|arg| arg.label() != "x").collect::<Vec<_>>();
     args.dots();
     format::print(args.value("x")?, &style, &Dispatcher { r, passed_on: &passed_on })?;
@@ -111,7 +111,8 @@ fn print_listof(r: &Interp, args: &mut Args) -> Result {
 
 fn print_simple_list(r: &Interp, args: &mut Args) -> Result {
     let entries = r.call("unlist", args![without_class(args.value("x")?, "simple.list")])?;
-    let column = Value::matrix(entries.view().to_data(), entries.len(), 1).with_dimnames(entries.names_value(), "_");
+    let column =
+        Value::matrix(entries.view().to_data(), entries.view().len(), 1).with_dimnames(entries.names_value(), "_");
     r.call("print", with_first(column.with_class("noquote"), args.dots()))?;
     args.take("x")
 }

@@ -145,7 +145,7 @@ pub(super) fn with_parentheses(expr: &Value) -> Result {
         let is_grouped = match (call.name().unwrap_or(""), call.args.len(), at) {
             ("+", 2, 1) => inner == "+",
             ("-", 1, 0) | ("-", 2, 1) => is_sum,
- ("*" | "/", 2, 0) => is_sum && part.len() == 3,
+            ("*" | "/", 2, 0) => is_sum && part.len() == 3,
             ("*" | "/" | "^", 2, 1) => is_sum || is_term,
             ("^", 2, 0) => inner == "^",
             _ => false,

@@ -26,8 +26,9 @@ pub(super) fn translate(pattern: &str, perl: bool) -> String {
                 Some(mark @ ('<' | '>')) if perl => out.push(mark),
                 escaped => out.extend(std::iter::once('\\').chain(escaped)),
             },
-            // With nothing to repeat, as in "*.csv", a star is passed over.
-            '*' if !perl && matches!(out.as_str(), "" | "^") => {}
+            // With nothing to repeat, as in "*.csv", a quantifier is passed over.
+            '*' | '+' | '?' if !perl && matches!(out.as_str(), "" | "^") => {}
+            ')' if !perl && !out.contains('(') => out.push_str("\\)"),
             _ => out.push(next),
         }
     }
