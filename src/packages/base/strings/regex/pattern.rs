@@ -94,7 +94,9 @@ impl Pattern {
 
     pub fn find(&self, text: &str) -> Result<Option<Range<usize>>> {
         match self {
-            Pattern::Literal(literal) => Ok(text.find(literal.as_str()).map(|at| at..at + literal.len())),
+            Pattern::Literal(literal) => {
+                Ok(memchr::memmem::find(text.as_bytes(), literal.as_bytes()).map(|at| at..at + literal.len()))
+            }
             Pattern::Regex(regex) => Ok(regex.find(text).map_err(gave_up)?.map(|found| found.range())),
         }
     }
@@ -106,6 +108,10 @@ impl Pattern {
             Pattern::Literal(literal) => {
                 let found = text.match_indices(literal.as_str()).take(most);
                 Ok(found.map(|(at, _)| vec![Some(at..at + literal.len())]).collect())
+            }
+            // Without groups, the faster search that tracks none will do.
+            Pattern::Regex(regex) if regex.captures_len() == 1 => {
+                regex.find_iter(text).take(most).map(|found| Ok(vec![Some(found.map_err(gave_up)?.range())])).collect()
             }
             Pattern::Regex(regex) => {
                 let found = regex.captures_iter(text).take(most).map(|captures| captures.map_err(gave_up));
