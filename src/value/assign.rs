@@ -121,7 +121,7 @@ impl Value {
             (Value::Null, _) if value.is_null() => Ok(()),
             _ if self.type_of() > Type::Expression => Err(self.not_subsettable()),
             (_, [] | [Value::Missing]) => bail!("[[ ]] with missing subscript"),
-            (_, [path]) if path.len() > 1 && !self.is_atomic() => {
+            (_, [path]) if path.len() > 1 && path.is_atomic() && !self.is_atomic() => {
                 check_stack()?;
                 let (first, rest) = ([path.element(0)], [path.select(&Positions::Span(1..path.len()))]);
                 let mut inner = self.subset2(&first, true)?;

@@ -136,7 +136,7 @@ impl Value {
             },
             (Value::Call(call), _) => call.to_list().subset2(indices, exact),
             _ if !self.type_of().is_vector() => Err(self.not_subsettable()),
-            (_, [path]) if path.len() > 1 && !self.is_atomic() => {
+            (_, [path]) if path.len() > 1 && path.is_atomic() && !self.is_atomic() => {
                 (0..path.len()).try_fold(self.clone(), |inner, step| inner.subset2(&[path.element(step)], exact))
             }
             (_, [index]) => {

@@ -126,11 +126,16 @@ fn sorted_factor(r: &Interp, x: &Value, excluded: &[Text]) -> Result {
 fn factor_with_levels(r: &Interp, x: &Value, levels: &Value, excluded: &[Text]) -> Result {
     let x = as_categories(r, x)?;
     let Groups { ids, firsts } = Groups::of(&x);
-    let present = labels_like(r, x.view().gather(&firsts.into()).into(), &x)?;
-    let mut levels = labels_of(r, levels)?;
-    levels.retain(|level| !excluded.contains(level));
-    let codes = match_values(&present.into(), &levels.clone().into(), NA_INTEGER)?;
-    Ok(Recoding { codes, levels }.of_ids(&ids).with_names(x.names_value()))
+    let (present, labels) = (Value::from(x.view().gather(&firsts.into())), labels_of(r, levels)?);
+    let kept = Positions::Each((0..labels.len()).filter(|&at| !excluded.contains(&labels[at])).collect());
+    let labels = kept.gather(&labels);
+    let mut codes = match_values(&labels_like(r, present.clone(), &x)?.into(), &labels.clone().into(), NA_INTEGER)?;
+    if [&x, levels].iter().all(|side| side.type_of().is_number() && !side.is_object()) {
+        // TRUE is 1 and 100000L is 1e5, though they are spelled differently.
+        let by_value = match_values(&present, &levels.select(&kept), NA_INTEGER)?;
+        codes.iter_mut().zip(by_value).for_each(|(code, other)| *code = other.max(*code));
+    }
+    Ok(Recoding { codes, levels: labels }.of_ids(&ids).with_names(x.names_value()))
 }
 
 pub(super) fn check_distinct(levels: &Value) -> Result<()> {

@@ -32,9 +32,8 @@ fn operate(_: &Interp, args: &mut Args) -> Result {
 fn compare_labels(comparison: Comparison, left: &Value, right: &Value) -> Result {
     let (factor, other) = if left.is_factor() { (left, right) } else { (right, left) };
     if other.is_factor() {
-        if factor.levels().len() != other.levels().len()
-            || !factor.levels().iter().all(|level| other.levels().contains(level))
-        {
+        let shared = match_values(&factor.levels().into(), &other.levels().into(), 0)?;
+        if shared.len() != other.levels().len() || shared.contains(&0) {
             bail!("level sets of factors are different");
         }
         return compare_ranks_unchecked(comparison, factor, other);

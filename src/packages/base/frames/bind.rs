@@ -124,7 +124,13 @@ pub(super) fn stack_parts(r: &Interp, model: &Value, parts: &[Value]) -> Result 
         if part.is_factor() { part.texts().map(|labels| labels.into_owned().into()) } else { Ok(part.clone()) }
     };
     let parts: Vec<Value> = parts.iter().map(unfactored).collect::<Result<_>>()?;
-    if model.is_object() || model.is_matrix() {
+    let is_alike =
+        |part: &Value| part.old_class() == model.old_class() && part.dim().is_none() && part.attr("units").is_none();
+    if model.is_object() && parts.iter().all(is_alike) {
+        return Ok(
+            end_to_end(&parts)?.with_attributes(model.attributes().filtered(|name| !matches!(name, "names" | "tsp")))
+        );
+    } else if model.is_object() || model.is_matrix() {
         let (mut column, mut start) = (resize_column(r, model, rows)?, 0);
         for part in &parts {
             assign_column_rows(r, &mut column, &Positions::Span(start..start + part.nrow()), part)?;

@@ -128,22 +128,14 @@ fn from_array(r: &Interp, x: &Value, dim: &[usize], conversion: Conversion) -> R
     Ok(frame_of(columns, names, row_names))
 }
 
+const FORMALS: &str = "x, row.names = NULL, optional = FALSE, ..., col.names = names(x), check.names = !optional, \
+         fix.empty.names = TRUE, stringsAsFactors = FALSE, nm";
+
 declare!(
-    builtin(
-        "as.data.frame",
-        "x, row.names = NULL, optional = FALSE, ..., col.names = names(x), check.names = !optional, \
-         fix.empty.names = TRUE, stringsAsFactors = FALSE, nm",
-        as_data_frame_builtin
-    )
-    .generic()
-    .help("A vector, list, matrix or table as a data frame.", "as.data.frame(diag(2))"),
-    builtin(
-        "as.data.frame.matrix",
-        "x, row.names = NULL, optional = FALSE, ..., col.names = names(x), check.names = !optional, \
-         fix.empty.names = TRUE, stringsAsFactors = FALSE, nm",
-        as_data_frame_builtin
-    )
-    .also("as.data.frame.list as.data.frame.vector"),
+    builtin("as.data.frame", FORMALS, as_data_frame_builtin)
+        .generic()
+        .help("A vector, list, matrix or table as a data frame.", "as.data.frame(diag(2))"),
+    builtin("as.data.frame.matrix", FORMALS, as_data_frame_builtin).also("as.data.frame.list as.data.frame.vector"),
     builtin("as.list.data.frame", "x, ...", |_, args| {
         Ok(args.take("x")?.with_class(Value::Null).with_attr("row.names", Value::Null))
     }),

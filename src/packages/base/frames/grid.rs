@@ -35,7 +35,12 @@ fn expand_grid(r: &Interp, args: &mut Args) -> Result {
     let extents: Vec<usize> = factors.items().iter().map(Value::len).collect();
     let mut columns = Vec::with_capacity(extents.len());
     for (values, positions) in factors.items().iter().zip(grid_positions(&extents)?) {
-        let mut values = values.clone().with_attr("dim", Value::Null).with_attr("dimnames", Value::Null);
+        let mut values = values
+            .non_null()
+            .cloned()
+            .unwrap_or_else(|| Value::logical(Vec::new()))
+            .with_attr("dim", Value::Null)
+            .with_attr("dimnames", Value::Null);
         if values.is_text() && args.flag("stringsAsFactors")? {
             values = factor_in_order_of_appearance(&values)?;
         }

@@ -103,7 +103,7 @@ fn rowsum(r: &Interp, args: &mut Args) -> Result {
         if args.flag("reorder")? { factor_keeping_na(r, group)? } else { factor_in_order_of_appearance(group)? };
     let (classes, count) = (Classification::new(r, &factor)?, factor.levels().len());
     let sums = |column: &Value| {
-        if !column.is_numeric() {
+        if !column.is_numeric() || column.len() != group.len() {
             bail!("'x' must be numeric");
         }
         let (values, mut sums) = (column.reals()?, vec![Sum::default(); count]);

@@ -7,15 +7,12 @@ use crate::eval::prelude::*;
 use crate::value::NA_POSITION;
 use crate::value::{Groups, order};
 
+const FORMALS: &str = "x, y, by = intersect(names(x), names(y)), by.x = by, by.y = by, all = FALSE, all.x = all, all.y = all, \
+         sort = TRUE, suffixes = c(\".x\", \".y\"), no.dups = TRUE, incomparables = NULL, ...";
+
 declare!(
-    builtin(
-        "merge",
-        "x, y, by = intersect(names(x), names(y)), by.x = by, by.y = by, all = FALSE, all.x = all, all.y = all, \
-         sort = TRUE, suffixes = c(\".x\", \".y\"), no.dups = TRUE, incomparables = NULL, ...",
-        merge
-    )
-    .generic()
-    .help(
+    builtin("merge.data.frame", FORMALS, merge),
+    builtin("merge", FORMALS, merge).generic().help(
         "Joins two data frames on common columns.",
         "merge(data.frame(k = 1:3, a = 4:6), data.frame(k = 2:3, b = 0))"
     )

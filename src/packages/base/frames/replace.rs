@@ -179,7 +179,7 @@ fn add_rows(r: &Interp, frame: &mut Value, rows: &Targets) -> Result<()> {
         return Ok(());
     }
     let mut labels = row_names_of(frame);
-    if frame.has_automatic_row_names() && rows.new_names.is_empty() {
+    if (old == 0 || labels.range_start() == Some(1)) && rows.new_names.is_empty() {
         labels = Value::range(1, new);
     } else {
         let added =

@@ -25,7 +25,7 @@ declare!(
 /// The factor that `f` stands for: itself, the interaction of a list, or of the variables of a formula in `x`.
 fn grouping(r: &Interp, x: &Value, f: &Value, separator: &str, lexical: bool) -> Result {
     if f.inherits("formula") {
-        interaction(r, &super::aggregate::formula_variables(r, f, x)?.items().to_vec(), separator, lexical)
+        interaction(r, super::aggregate::formula_variables(r, f, x)?.items(), separator, lexical)
     } else if f.is_list() && !f.inherits("POSIXlt") {
         interaction(r, f.items(), separator, lexical)
     } else {

@@ -11,6 +11,7 @@ declare!(
         .generic()
         .lazy("subset select ...")
         .help("The rows that meet a condition, and the chosen columns.", "subset(mtcars, cyl == 6, select = mpg:hp)"),
+    builtin("subset.data.frame", "x, subset, select, drop = FALSE, ...", subset).lazy("subset select ..."),
     builtin("transform", "`_data`, ...", transform)
         .generic()
         .lazy("...")
@@ -23,11 +24,14 @@ declare!(
 
 fn subset(r: &Interp, args: &mut Args) -> Result {
     let (x, caller) = (args.value("x")?, args.caller());
-    if let Some(extra) = args.dots().iter().find(|extra| extra.name.is_some()) {
-        // R only warns, and returns every row.
+    for extra in args.dots() {
         let name = extra.label();
-        return Err(Error::new(format!("unused argument ({name} = {})", extra.expr().deparsed()))
-            .with_hint(format!("to choose rows, compare with two equals signs: {name} == ...")));
+        if x.position_of(name).is_some() {
+            // R only warns, and returns every row.
+            return Err(Error::new(format!("unused argument ({name} = {})", extra.expr().deparsed()))
+                .with_hint(format!("to choose rows, compare with two equals signs: {name} == ...")));
+        }
+        warn(format!("extra argument ‘{name}’ will be disregarded"));
     }
     let rows = if args.has("subset") {
         let condition = if x.is_data_frame() {

@@ -130,8 +130,9 @@ fn describe_items(list: &Value) -> Value {
     let classes = items.iter().map(|item| item.old_class().first().cloned().unwrap_or_else(|| "-none-".into()));
     let cells: Value =
         lengths.chain(classes).chain(items.iter().map(|item| Text::from(item.type_of().mode()))).collect();
-    let names = list.names_value().cloned().unwrap_or_else(|| vec![Text::EMPTY; items.len()].into());
-    Value::matrix(cells, items.len(), 3).with_dimnames(names, ["Length", "Class", "Mode"]).with_class(CLASS)
+    Value::matrix(cells, items.len(), 3)
+        .with_dimnames(list.names_value(), ["Length", "Class", "Mode"])
+        .with_class(CLASS)
 }
 
 pub(super) fn left_aligned(texts: &[Text]) -> Vec<String> {
@@ -165,7 +166,7 @@ fn format_summary(r: &Interp, x: &Value, digits: usize, spare_digits: usize) -> 
         cells.push(count.to_string());
         names.push(MISSING.into());
     }
-    Ok(Value::from(cells).with_names((!names.is_empty()).then_some(names)))
+    Ok(Value::from(cells).with_attributes(x.attributes().shape()).with_names((!names.is_empty()).then_some(names)))
 }
 
 fn print_summary(r: &Interp, args: &mut Args) -> Result {
@@ -183,6 +184,6 @@ fn print_summary(r: &Interp, args: &mut Args) -> Result {
         shown.store(&gaps, Vec::new(), &"".into())?;
     }
     let quote = args.flag("quote")? || x.inherits("Date") || x.inherits("POSIXct");
-    r.call("print", args![shown, "quote" => quote])?;
+    r.call("print", args![shown, "quote" => quote, "right" => !x.is_text()])?;
     args.take("x")
 }

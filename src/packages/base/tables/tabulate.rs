@@ -76,7 +76,7 @@ fn table(r: &Interp, args: &mut Args) -> Result {
     let variables = titled_variables(args.dots(), args.given("dnn"), args.integer("deparse.level")?)?;
     let excluded = args.given("exclude").map(Value::texts).transpose()?;
     let keeps_na = !args.has("useNA") && excluded.as_ref().is_some_and(|excluded| !excluded.contains(&Text::NA));
-    tabulate(r, &variables, excluded.as_deref(), if keeps_na { "ifany" } else { &args.choice("useNA")? })
+    tabulate(r, &variables, excluded.as_deref(), if keeps_na { "ifany" } else { args.choice("useNA")? })
 }
 
 fn xtabs(r: &Interp, args: &mut Args) -> Result {

@@ -3,6 +3,8 @@
 use super::observations::Observations;
 use crate::eval::prelude::*;
 use crate::numeric::descriptive::extremes;
+use crate::packages::graphics::with_par;
+use crate::packages::modelling::with_defaults;
 
 declare!(
     builtin(
@@ -25,20 +27,8 @@ declare!(
 
 /// Calls a graphics function with our arguments, except for those that the user's `overrides` name.
 pub(super) fn draw(r: &Interp, name: &str, own: impl IntoIterator<Item = Arg>, overrides: &[Arg]) -> Result<()> {
-    let stands = |arg: &Arg| arg.name.is_none() || overrides.iter().all(|other| other.name != arg.name);
-    r.call(name, own.into_iter().filter(stands).chain(overrides.iter().cloned())).map(drop)
-}
-
-/// Draws with some graphical parameters changed, and puts them back even after an error.
-pub(super) fn with_parameters(
-    r: &Interp,
-    changes: impl IntoIterator<Item = Arg>,
-    work: &dyn Fn() -> Result<()>,
-) -> Result<()> {
-    let saved = r.call("par", changes)?;
-    let outcome = work();
-    r.call("par", args![saved])?;
-    outcome
+    let (leading, named) = own.into_iter().partition(|arg| arg.name.is_none());
+    r.call(name, with_defaults(leading, overrides, named)).map(drop)
 }
 
 fn biplot_components(r: &Interp, args: &mut Args) -> Result {
@@ -93,7 +83,7 @@ fn biplot(r: &Interp, args: &mut Args) -> Result {
     };
     let (colours, sizes) =
         (Value::from(args.value("col")?.view().recycle(2)), Value::from(args.value("cex")?.view().recycle(2)));
-    with_parameters(r, args!["pty" => "s"], &|| {
+    with_par(r, args!["pty" => "s"], || {
         let (x, y) = (window("xlim", &limits[..2], 1.0)?, window("ylim", &limits[2..], 1.0)?);
         draw(r, "plot", args![cases, "type" => "n", "xlim" => x, "ylim" => y], args.dots())?;
         draw(

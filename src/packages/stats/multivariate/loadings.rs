@@ -46,7 +46,7 @@ fn print(r: &Interp, args: &mut Args) -> Result {
     let dense = loadings.dense()?;
     let labels = &["SS loadings", "Proportion Var", "Cumulative Var"][..if dense.columns > 1 { 3 } else { 2 }];
     let (mut cells, mut so_far) = (Vec::new(), 0.0);
-    for column in dense.values.chunks(dense.rows.max(1)) {
+    for column in (0..dense.columns).map(|at| dense.view().column(at)) {
         let (squares, count) = (dot(column, column), dense.rows as f64);
         so_far += squares / count;
         cells.extend([squares, squares / count, so_far].iter().take(labels.len()).map(|&figure| round(figure, places)));

@@ -1,12 +1,13 @@
 //! Drawing trees, and heat maps with a tree along each side.
 
-use super::component_plots::{draw, with_parameters};
+use super::component_plots::draw;
 use super::dendrogram::{from_tree, is_leaf, label_of, leaves, measure};
 use super::hierarchy::{groups_at, tree_of};
 use super::observations::Observations;
 use crate::eval::prelude::*;
 use crate::numeric::descriptive::extremes;
 use crate::packages::base::printing::with_first;
+use crate::packages::graphics::with_par;
 
 declare!(
     builtin(
@@ -259,7 +260,7 @@ fn heatmap(r: &Interp, args: &mut Args) -> Result {
     let share = |tree: &Option<Value>| if tree.is_some() { 1.0 } else { 0.05 };
     let heights = [share(&column_tree) + if title.is_some() { 0.2 } else { 0.0 }, 4.0];
 
-    with_parameters(r, args!["mfrow" => [1, 1], "mar" => [below, 0.0, 0.0, beside]], &|| {
+    with_par(r, args!["mfrow" => [1, 1], "mar" => [below, 0.0, 0.0, beside]], || {
         let sizes = args!["widths" => [share(&row_tree), 4.0], "heights" => heights, "respect" => true];
         r.call("layout", with_first(Value::matrix([0, 2, 3, 1], 2, 2), &sizes))?;
         let (across, up) = (Value::range(1, columns), Value::range(1, rows));

@@ -1,0 +1,12 @@
+# What the plots of components and trees return, and the coordinates that they leave.
+pdf(NULL)
+components <- prcomp(USArrests, scale. = TRUE)
+biplot(components)
+round(par("usr"), 3)
+screeplot(components, type = "lines")
+round(par("usr"), 3)
+tree <- hclust(dist(head(USArrests, 8)))
+plot(tree)
+print(rect.hclust(tree, k = 3))
+plot(as.dendrogram(tree), horiz = TRUE)
+round(par("usr")[3:4], 3)
