@@ -1,6 +1,22 @@
 //! R's base graphics. The plot methods of other packages draw by calling these builtins through [`Options`].
 
 mod annotation;
+mod symbols;
+mod surface;
+mod stem;
+mod pie;
+mod perspective;
+mod pairs;
+mod mosaic;
+mod matplot;
+mod interaction;
+mod images;
+mod estimates;
+mod dots;
+mod coplot;
+mod contours;
+mod boxplot;
+mod barplot;
 mod axes;
 mod brushes;
 mod curve;

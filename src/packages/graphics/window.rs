@@ -118,3 +118,8 @@ fn convert(r: &Interp, args: &Args, coordinate: &str) -> Result {
         converted.map(|point| if coordinate == "x" { point.x } else { point.y }).collect()
     })
 }
+
+/// A pair in the order x, y, for a plot that may be turned on its side.
+pub fn oriented<T>([first, second]: [T; 2], turned: bool) -> [T; 2] {
+    if turned { [second, first] } else { [first, second] }
+}
