@@ -48,7 +48,7 @@ fn boxplot(r: &Interp, args: &mut Args) -> Result {
     if groups.is_empty() {
         bail!("invalid first argument");
     }
-    let numbered = Value::range(1, groups.len()).coerce(Type::Character)?;
+    let numbered: Value = (1..=groups.len()).map(Text::from).collect();
     let names = options.get("names").or(groups.names_value()).unwrap_or(&numbered);
     let reach = args.real("range")?;
     let summaries = groups.items().iter().map(|group| BoxSummary::of(group, reach)).collect::<Result<Vec<_>>>()?;
