@@ -56,7 +56,8 @@ fn barplot(r: &Interp, args: &mut Args) -> Result {
     let spans = spans.take(heights.len() / if is_stacked { group } else { 1 }).collect();
     let bars = Bars { heights, group, is_matrix, is_stacked, spans };
     let is_grouped = is_matrix && !is_stacked;
-    let middles = if is_grouped { Value::matrix(bars.middles(), heights.nrow(), heights.ncol()) } else { bars.middles().into() };
+    let middles =
+        if is_grouped { Value::matrix(bars.middles(), heights.nrow(), heights.ncol()) } else { bars.middles().into() };
     if !args.flag("plot")? {
         return Ok(middles);
     }
@@ -72,7 +73,10 @@ impl Bars<'_> {
     /// The bottom and top of each value's rectangle.
     fn extents(&self, offsets: &[f64], base: f64) -> Result<Vec<[f64; 2]>> {
         let (heights, mut extents) = (self.heights.reals()?, Vec::new());
-        for (stack, offset) in heights.chunks(if self.is_stacked { self.group } else { 1 }).zip(offsets.iter().chain(&[0.0]).take(offsets.len().max(1)).cycle()) {
+        for (stack, offset) in heights
+            .chunks(if self.is_stacked { self.group } else { 1 })
+            .zip(offsets.iter().chain(&[0.0]).take(offsets.len().max(1)).cycle())
+        {
             let (mut bottom, mut total) = (offset + base, *offset);
             for height in stack {
                 total += height;
@@ -84,20 +88,42 @@ impl Bars<'_> {
 
     fn draw(&self, r: &Interp, options: &Options) -> Result<()> {
         let lying = options.flag("horiz", false);
-        let ([_, limits], [_, fit], [_, letter]) = (oriented(["xlim", "ylim"], lying), oriented(["xaxs", "yaxs"], lying), oriented(['x', 'y'], lying));
-        let (is_log, lowest) = (options.text("log").is_some_and(|log| log.contains(letter)), finite_range(self.heights.reals()?.iter())[0]);
+        let ([_, limits], [_, fit], [_, letter]) =
+            (oriented(["xlim", "ylim"], lying), oriented(["xaxs", "yaxs"], lying), oriented(['x', 'y'], lying));
+        let (is_log, lowest) = (
+            options.text("log").is_some_and(|log| log.contains(letter)),
+            finite_range(self.heights.reals()?.iter())[0],
+        );
         if is_log && lowest <= 0.0 {
             bail!("log scale error: at least one 'height + offset' value <= 0");
         }
-        let extents = self.extents(&options.reals("offset")?, if is_log { options.real(limits, 0.9 * lowest) } else { 0.0 })?;
+        let extents =
+            self.extents(&options.reals("offset")?, if is_log { options.real(limits, 0.9 * lowest) } else { 0.0 })?;
         // A sliver of room beyond the base keeps the bars' outline in view.
-        let reach: Vec<f64> = extents.iter().flat_map(|&[bottom, top]| [bottom, top, if is_log { top } else { bottom - 0.01 * (top - bottom) }]).collect();
-        let reach = if self.is_stacked && !is_log { extents.iter().flat_map(|&[bottom, top]| [bottom, top, -0.01 * top]).collect() } else { reach };
-        begin(r, &options.clone().or(fit, "i"), oriented([finite_range(self.spans.as_flattened()), finite_range(&reach)], lying))?;
+        let reach: Vec<f64> = extents
+            .iter()
+            .flat_map(|&[bottom, top]| [bottom, top, if is_log { top } else { bottom - 0.01 * (top - bottom) }])
+            .collect();
+        let reach = if self.is_stacked && !is_log {
+            extents.iter().flat_map(|&[bottom, top]| [bottom, top, -0.01 * top]).collect()
+        } else {
+            reach
+        };
+        begin(
+            r,
+            &options.clone().or(fit, "i"),
+            oriented([finite_range(self.spans.as_flattened()), finite_range(&reach)], lying),
+        )?;
         let usual = if self.is_matrix { r.call("gray.colors", args![self.group])? } else { "grey".into() };
         let look = options.parameters_and("col border density angle").or("col", usual).or("xpd", true);
         let boxes = extents.iter().enumerate().map(|(at, &extent)| {
-            let [[left, right], [bottom, top]] = oriented([self.spans.get(at / if self.is_stacked { self.group } else { 1 }).copied().unwrap_or([f64::NAN; 2]), extent], lying);
+            let [[left, right], [bottom, top]] = oriented(
+                [
+                    self.spans.get(at / if self.is_stacked { self.group } else { 1 }).copied().unwrap_or([f64::NAN; 2]),
+                    extent,
+                ],
+                lying,
+            );
             [left, bottom, right, top]
         });
         for stack in boxes.collect::<Vec<_>>().chunks(if self.is_stacked { self.group } else { usize::MAX }) {
@@ -114,23 +140,44 @@ impl Bars<'_> {
     }
 
     fn name(&self, r: &Interp, options: &Options, side: Side) -> Result<()> {
-        let own = if self.is_matrix { self.heights.dimnames_at(1) } else { self.heights.names_value().or(self.heights.dimnames_at(0)) };
-        let Some(names) = options.get("names.arg").or(own).filter(|_| options.flag("axisnames", true)) else { return Ok(()) };
+        let own = if self.is_matrix {
+            self.heights.dimnames_at(1)
+        } else {
+            self.heights.names_value().or(self.heights.dimnames_at(0))
+        };
+        let Some(names) = options.get("names.arg").or(own).filter(|_| options.flag("axisnames", true)) else {
+            return Ok(());
+        };
         let places = match self.middles() {
             middles if middles.len() == names.len() => middles,
-            middles if !self.is_stacked && middles.len() == names.len() * self.group => middles.chunks(self.group).map(mean).collect(),
+            middles if !self.is_stacked && middles.len() == names.len() * self.group => {
+                middles.chunks(self.group).map(mean).collect()
+            }
             _ => bail!("incorrect number of names"),
         };
-        let look = options.parameters_and("font").with("cex.axis", options.get("cex.names")).with("lty", options.get("axis.lty")).or("lty", 0);
+        let look = options
+            .parameters_and("font")
+            .with("cex.axis", options.get("cex.names"))
+            .with("lty", options.get("axis.lty"))
+            .or("lty", 0);
         axis(r, side, &look.with("at", places).with("labels", names)).map(drop)
     }
 
     /// Draws the legend, in the order in which the bars appear from the top.
     fn explain(&self, r: &Interp, options: &Options, look: &Options, reversed: bool) -> Result<()> {
         let entries = options.get("legend.text").filter(|entries| !entries.is_false());
-        let Some(entries) = entries.and_then(|entries| if entries.is_true() { self.heights.dimnames_at(0) } else { Some(entries) }) else { return Ok(()) };
+        let Some(entries) =
+            entries.and_then(|entries| if entries.is_true() { self.heights.dimnames_at(0) } else { Some(entries) })
+        else {
+            return Ok(());
+        };
         let mut legend = Options::from(Arg::from_list(options.get("args.legend").unwrap_or(&Value::Null)));
-        for (name, value) in [("legend", Some(entries)), ("fill", look.get("col")), ("density", look.get("density")), ("angle", look.get("angle"))] {
+        for (name, value) in [
+            ("legend", Some(entries)),
+            ("fill", look.get("col")),
+            ("density", look.get("density")),
+            ("angle", look.get("angle")),
+        ] {
             let Some(value) = value else { continue };
             let recycled = r.call("rep_len", args![value, entries.len()])?;
             legend = legend.or(name, if reversed { r.call("rev", args![recycled])? } else { recycled });
@@ -145,7 +192,9 @@ impl Bars<'_> {
 fn from_formula(r: &Interp, args: &mut Args) -> Result {
     let variables = Variables::of(r, args, "formula")?;
     let ((name, heights), factors) = (variables.require_response()?, &variables.predictors);
-    let (Some((last, _)), 1 | 2) = (factors.last(), factors.len()) else { bail!("formula must specify one or two categorical variables") };
+    let (Some((last, _)), 1 | 2) = (factors.last(), factors.len()) else {
+        bail!("formula must specify one or two categorical variables")
+    };
     let index = Value::list(factors.iter().map(|(_, column)| column.clone()));
     if r.call("table", args![&index])?.integers()?.iter().any(|&count| count > 1) {
         bail!("duplicated categorical values - try using another formula or subset");
@@ -155,5 +204,9 @@ fn from_formula(r: &Interp, args: &mut Args) -> Result {
         false => r.call("tapply", args![heights, index, "c"])?,
     };
     let [groups, values] = oriented(["xlab", "ylab"], variables.options.flag("horiz", false));
-    variables.options.clone().or(groups, last).or(values, (!heights.is_matrix()).then_some(name)).call(r, "barplot", args![table])
+    variables.options.clone().or(groups, last).or(values, (!heights.is_matrix()).then_some(name)).call(
+        r,
+        "barplot",
+        args![table],
+    )
 }

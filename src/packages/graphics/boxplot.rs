@@ -34,10 +34,17 @@ declare!(
 
 fn from_formula(r: &Interp, args: &mut Args) -> Result {
     let variables = Variables::of(r, args, "formula")?;
-    let how = Options::default().with("drop", args.flag("drop")?).with("sep", args.text("sep")?).with("lex.order", args.flag("lex.order")?);
+    let how = Options::default()
+        .with("drop", args.flag("drop")?)
+        .with("sep", args.text("sep")?)
+        .with("lex.order", args.flag("lex.order")?);
     let factors: Vec<&str> = variables.predictors.iter().map(|(name, _)| name.as_str()).collect();
     let [groups, values] = oriented(["xlab", "ylab"], variables.options.flag("horizontal", false));
-    let options = variables.options.clone().unless_given(groups, factors.join(" : ")).unless_given(values, &variables.require_response()?.0);
+    let options = variables
+        .options
+        .clone()
+        .unless_given(groups, factors.join(" : "))
+        .unless_given(values, &variables.require_response()?.0);
     options.call(r, "boxplot", args![variables.groups(r, &how)?])
 }
 
@@ -53,12 +60,28 @@ fn boxplot(r: &Interp, args: &mut Args) -> Result {
     let reach = args.real("range")?;
     let summaries = groups.items().iter().map(|group| BoxSummary::of(group, reach)).collect::<Result<Vec<_>>>()?;
     let outliers = summaries.iter().map(|summary| summary.outliers.clone()).filter(|outliers| !outliers.is_empty());
-    let outliers = r.call("c", std::iter::once(Value::from(Vec::<f64>::new())).chain(outliers).map(Arg::new).collect::<Vec<Arg>>())?;
-    let owners = summaries.iter().zip(1..).flat_map(|(summary, group)| std::iter::repeat_n(f64::from(group), summary.outliers.len()));
+    let outliers = r.call(
+        "c",
+        std::iter::once(Value::from(Vec::<f64>::new())).chain(outliers).map(Arg::new).collect::<Vec<Arg>>(),
+    )?;
+    let owners = summaries
+        .iter()
+        .zip(1..)
+        .flat_map(|(summary, group)| std::iter::repeat_n(f64::from(group), summary.outliers.len()));
     let result = Record::new()
-        .with("stats", Value::matrix(summaries.iter().flat_map(|summary| summary.stats.clone()).collect::<Value>(), 5, groups.len()))
+        .with(
+            "stats",
+            Value::matrix(
+                summaries.iter().flat_map(|summary| summary.stats.clone()).collect::<Value>(),
+                5,
+                groups.len(),
+            ),
+        )
         .with("n", summaries.iter().map(|summary| summary.count as f64).collect::<Value>())
-        .with("conf", Value::matrix(summaries.iter().flat_map(|summary| summary.notch).collect::<Value>(), 2, groups.len()))
+        .with(
+            "conf",
+            Value::matrix(summaries.iter().flat_map(|summary| summary.notch).collect::<Value>(), 2, groups.len()),
+        )
         .with("out", outliers)
         .with("group", owners.collect::<Value>())
         .with("names", names)
@@ -75,9 +98,12 @@ fn part(r: &Interp, options: &Options, name: &str, usual: Options) -> Result<Bru
     let general = ["lty", "lwd", "pch", "cex", "bg"].into_iter().fold(usual, |look, property| {
         options.get(property).into_iter().fold(look, |look, value| look.with(property, value))
     });
-    let look = ["lty", "lwd", "pch", "cex", "bg", "col"].into_iter().fold(general.with("col", options.get("border")), |look, property| {
-        options.get(&format!("{name}{property}")).into_iter().fold(look, |look, value| look.with(property, value))
-    });
+    let look = ["lty", "lwd", "pch", "cex", "bg", "col"].into_iter().fold(
+        general.with("col", options.get("border")),
+        |look, property| {
+            options.get(&format!("{name}{property}")).into_iter().fold(look, |look, value| look.with(property, value))
+        },
+    );
     match name {
         "box" => Brushes::new(r, &look.clone().with("border", look.get("col")).with("col", options.get("boxfill"))),
         _ => Brushes::new(r, &look),
@@ -93,7 +119,9 @@ fn half_widths(options: &Options, counts: &[f64], places: &[f64]) -> Result<Vec<
     }
     let (widest, scales) = (finite_range(&shares)[1], options.reals("boxwex")?);
     let alone = if places.len() == 1 && options.get("width").is_none() { 0.5 } else { 1.0 };
-    Ok((0..places.len()).map(|at| alone * cycled(&scales, at).unwrap_or(0.8) * cycled(&shares, at).unwrap_or(1.0) / widest / 2.0).collect())
+    Ok((0..places.len())
+        .map(|at| alone * cycled(&scales, at).unwrap_or(0.8) * cycled(&shares, at).unwrap_or(1.0) / widest / 2.0)
+        .collect())
 }
 
 fn draw_boxes(r: &Interp, summary: &Value, options: &Options) -> Result {
@@ -110,29 +138,51 @@ fn draw_boxes(r: &Interp, summary: &Value, options: &Options) -> Result {
     let outliers = if options.flag("outline", true) { &outliers[..] } else { &[] };
     let ([first, last], [across, up]) = (finite_range(at.iter()), oriented(["xlim", "ylim"], lying));
     let window = options.clone().with(across, options.get("xlim")).with(up, options.get("ylim"));
-    begin(r, &window, oriented([[first - 0.5, last + 0.5], finite_range(stats.as_flattened().iter().chain(notches).chain(outliers))], lying))?;
+    begin(
+        r,
+        &window,
+        oriented(
+            [[first - 0.5, last + 0.5], finite_range(stats.as_flattened().iter().chain(notches).chain(outliers))],
+            lying,
+        ),
+    )?;
     let (halves, none) = (half_widths(&options, &field("n")?, &at)?, Options::default);
-    let (body, median) = (part(r, &options, "box", none())?, part(r, &options.without("lwd pch"), "med", none().with("lwd", 3.0 * options.real("lwd", 1.0)))?);
-    let (whisker, staple, out) = (part(r, &options, "whisk", none().with("lty", 2))?, part(r, &options, "staple", none())?, part(r, &options, "out", none())?);
+    let (body, median) = (
+        part(r, &options, "box", none())?,
+        part(r, &options.without("lwd pch"), "med", none().with("lwd", 3.0 * options.real("lwd", 1.0)))?,
+    );
+    let (whisker, staple, out) = (
+        part(r, &options, "whisk", none().with("lty", 2))?,
+        part(r, &options, "staple", none())?,
+        part(r, &options, "out", none())?,
+    );
     draw(r, &options.parameters_and(""), |canvas, _| {
         let view = (canvas.regions.plot, canvas.scales);
         let place = |along: f64, value: f64| {
             let [x, y] = oriented([along, value], lying);
             view.0.at(view.1[0].share(x), view.1[1].share(y))
         };
-        for (group, (&[low, lower, middle, upper, high], (&centre, half))) in stats.iter().zip(at.iter().zip(halves)).enumerate() {
+        for (group, (&[low, lower, middle, upper, high], (&centre, half))) in
+            stats.iter().zip(at.iter().zip(halves)).enumerate()
+        {
             let (waist, [below, above]) = match notches.as_chunks::<2>().0.get(group) {
                 Some(&notch) => (half * options.real("notch.frac", 0.5), notch),
                 None => (half, [middle; 2]),
             };
             let side = [(half, lower), (half, below), (waist, middle), (half, above), (half, upper)];
-            let outline = side.iter().map(|&(out, value)| place(centre + out, value)).chain(side.iter().rev().map(|&(out, value)| place(centre - out, value)));
+            let outline = side
+                .iter()
+                .map(|&(out, value)| place(centre + out, value))
+                .chain(side.iter().rev().map(|&(out, value)| place(centre - out, value)));
             let mut outline: Vec<_> = outline.collect();
             if notches.is_empty() {
                 outline = vec![outline[0], outline[4], outline[5], outline[9]];
             }
             body.shape(canvas, group, &outline);
-            canvas.line(&[place(centre - waist, middle), place(centre + waist, middle)], Pen { cap: Cap::Butt, ..median.pen(group) });
+            canvas.line(
+                &[place(centre - waist, middle), place(centre + waist, middle)],
+                Pen { cap: Cap::Butt, ..median.pen(group) },
+            );
             for (end, hinge) in [(low, lower), (high, upper)] {
                 let reach = half * options.real("staplewex", 0.5);
                 canvas.line(&[place(centre, end), place(centre, hinge)], whisker.pen(group));

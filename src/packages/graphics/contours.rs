@@ -58,7 +58,14 @@ fn contour(r: &Interp, args: &mut Args) -> Result {
 }
 
 /// Draws a curve with a gap for its label, at the straightest stretch that no other label has taken.
-fn labelled_curve(canvas: &mut Canvas, curve: &[Point], pen: Pen, name: &Label, lettering: &Lettering, taken: &mut Vec<Rect>) {
+fn labelled_curve(
+    canvas: &mut Canvas,
+    curve: &[Point],
+    pen: Pen,
+    name: &Label,
+    lettering: &Lettering,
+    taken: &mut Vec<Rect>,
+) {
     let (size, plot) = (name.measure(lettering), canvas.regions.plot);
     let width = size.width + size.height();
     let stretch = |from: usize| {
@@ -70,7 +77,9 @@ fn labelled_curve(canvas: &mut Canvas, curve: &[Point], pen: Pen, name: &Label, 
         is_free.then(|| (path / (curve[to] - curve[from]).length(), from, to, end, region))
     };
     let candidates = (0..curve.len()).step_by(curve.len() / 100 + 1).filter_map(stretch);
-    let Some((_, from, to, end, region)) = candidates.min_by(|a, b| a.0.total_cmp(&b.0)) else { return canvas.line(curve, pen) };
+    let Some((_, from, to, end, region)) = candidates.min_by(|a, b| a.0.total_cmp(&b.0)) else {
+        return canvas.line(curve, pen);
+    };
     taken.push(region);
     canvas.line(&curve[..=from], pen);
     canvas.line(&[&[end], &curve[to..]].concat(), pen);

@@ -64,7 +64,10 @@ fn stripchart(r: &Interp, args: &mut Args) -> Result {
             "jitter" => r.call("runif", args![values.len(), -jitter, jitter])?.into_reals()?,
             "stack" => {
                 values.sort_by(f64::total_cmp);
-                values.chunk_by(|a, b| a == b).flat_map(|tied| (0..tied.len()).map(|level| level as f64 * step)).collect()
+                values
+                    .chunk_by(|a, b| a == b)
+                    .flat_map(|tied| (0..tied.len()).map(|level| level as f64 * step))
+                    .collect()
             }
             _ => vec![0.0; values.len()],
         };
@@ -79,7 +82,11 @@ fn stripchart(r: &Interp, args: &mut Args) -> Result {
         axis(r, value_side, &options.parameters_and(""))?;
     }
     if axes && places.len() > 1 {
-        axis(r, group_side, &options.parameters_and("at").with("labels", options.get("group.names").or(given.names_value())))?;
+        axis(
+            r,
+            group_side,
+            &options.parameters_and("at").with("labels", options.get("group.names").or(given.names_value())),
+        )?;
     }
     if args.flag("frame.plot")? {
         frame(r, &options)?;
@@ -107,24 +114,38 @@ fn dotchart(r: &Interp, args: &mut Args) -> Result {
     if !given.is_numeric() {
         bail!("'x' must be a numeric vector or matrix");
     }
-    let (values, names) = (given.reals()?, Value::from(options.get("labels").or(given.dimnames_at(0)).or(given.names_value())));
+    let (values, names) =
+        (given.reals()?, Value::from(options.get("labels").or(given.dimnames_at(0)).or(given.names_value())));
     let groups = match options.get("groups") {
         Some(groups) => Some(r.call("as.factor", args![groups])?),
         None => given.is_matrix().then(|| r.call("col", args![given, "as.factor" => true])).transpose()?,
     };
     let (heights, headings) = dot_heights(values.len(), groups.as_ref())?;
-    let (titles, size) = (Value::from(groups.as_ref().map(Value::levels)), options.real("cex", with_canvas(r, |canvas| canvas.style.magnification)?));
-    let width = |labels: &Value| Ok::<_, Error>(finite_range(r.call("strwidth", args![labels, "inches"])?.reals()?.iter().chain(&[0.0]))[1]);
+    let (titles, size) = (
+        Value::from(groups.as_ref().map(Value::levels)),
+        options.real("cex", with_canvas(r, |canvas| canvas.style.magnification)?),
+    );
+    let width = |labels: &Value| {
+        Ok::<_, Error>(finite_range(r.call("strwidth", args![labels, "inches"])?.reals()?.iter().chain(&[0.0]))[1])
+    };
     with_par(r, args!["cex" => size, "yaxs" => "i"], || {
-        let (mut margins, line) = with_canvas(r, |canvas| (canvas.regions.margins.inches(canvas.regions.line()), canvas.character().y))?;
+        let (mut margins, line) =
+            with_canvas(r, |canvas| (canvas.regions.margins.inches(canvas.regions.line()), canvas.character().y))?;
         let (indent, widest) = (if titles.is_empty() { 0.0 } else { args.real("offset")? }, width(&names)?);
         let outermost = (widest + indent).max(width(&titles)?) + 0.1;
         margins[1] = margins[1].max(outermost + 0.1 + if options.get("ylab").is_some() { 1.5 * line } else { 0.1 });
         let before = r.call("par", args!["mar"])?;
         r.call("par", args!["mai" => margins])?;
-        begin(r, &options, [finite_range(values.iter()), [0.0, finite_range(heights.iter().chain(&headings))[1] + 1.0]])?;
-        for (labels, places, inches, colour) in [(&names, &heights, outermost - indent, "color"), (&titles, &headings, outermost, "gcolor")] {
-            let look = Options::default().with("col", options.get(colour)).with("cex", size).with("adj", 0.0).with("las", 2);
+        begin(
+            r,
+            &options,
+            [finite_range(values.iter()), [0.0, finite_range(heights.iter().chain(&headings))[1] + 1.0]],
+        )?;
+        for (labels, places, inches, colour) in
+            [(&names, &heights, outermost - indent, "color"), (&titles, &headings, outermost, "gcolor")]
+        {
+            let look =
+                Options::default().with("col", options.get(colour)).with("cex", size).with("adj", 0.0).with("las", 2);
             if !labels.is_empty() {
                 look.call(r, "mtext", args![labels, 2, "line" => inches / line, "at" => &places[..]])?;
             }
@@ -132,7 +153,12 @@ fn dotchart(r: &Interp, args: &mut Args) -> Result {
         r.call("abline", args!["h" => &heights[..], "lty" => "dotted", "col" => args.value("lcolor")?])?;
         let look = options.parameters_and("bg").with("cex", options.real("pt.cex", size) / size).or("bg", "white");
         series(r, &look.clone().with("pch", args.value("pch")?).with("col", options.get("color")), &values, &heights)?;
-        series(r, &look.with("pch", args.value("gpch")?).with("col", options.get("gcolor")), &options.reals("gdata")?, &headings)?;
+        series(
+            r,
+            &look.with("pch", args.value("gpch")?).with("col", options.get("gcolor")),
+            &options.reals("gdata")?,
+            &headings,
+        )?;
         axis(r, Side::Bottom, &options.parameters_and(""))?;
         if args.flag("frame.plot")? {
             frame(r, &options)?;

@@ -41,7 +41,12 @@ fn cell_edges(places: &[f64], count: usize) -> Vec<f64> {
             let between: Vec<f64> = places.windows(2).map(|pair| (pair[0] + pair[1]) / 2.0).collect();
             [&[1.5 * first - 0.5 * second], &between[..], &[2.0 * places[count - 1] - between[count - 2]]].concat()
         }
-        _ => places.iter().flat_map(|&only| if only == 0.0 { [-1.0, 1.0] } else { [only - 0.4 * only.abs(), only + 0.4 * only.abs()] }).collect(),
+        _ => places
+            .iter()
+            .flat_map(
+                |&only| if only == 0.0 { [-1.0, 1.0] } else { [only - 0.4 * only.abs(), only + 0.4 * only.abs()] },
+            )
+            .collect(),
     }
 }
 
@@ -61,13 +66,15 @@ fn image(r: &Interp, args: &mut Args) -> Result {
     let (x, y) = (cell_edges(&surface.x, rows), cell_edges(&surface.y, columns));
     begin(r, &options, [finite_range(&x), finite_range(&y)])?;
     draw(r, &options.parameters_and(""), |canvas, _| {
-        let class = |z: f64| if z == breaks[0] { Some(0) } else { breaks.partition_point(|&limit| limit < z).checked_sub(1) };
+        let class =
+            |z: f64| if z == breaks[0] { Some(0) } else { breaks.partition_point(|&limit| limit < z).checked_sub(1) };
         for (heights, up) in surface.z.chunks(rows.max(1)).zip(y.windows(2)) {
             // Neighbours of one colour make one rectangle.
             let (shades, mut start) = (heights.iter().map(|&z| palette.get(class(z)?).copied()).collect::<Vec<_>>(), 0);
             for run in shades.chunk_by(|a, b| a == b) {
                 let (left, right) = (x[start], x[start + run.len()]);
-                let corners = [(left, up[0]), (right, up[0]), (right, up[1]), (left, up[1])].map(|(x, y)| canvas.place(x, y));
+                let corners =
+                    [(left, up[0]), (right, up[0]), (right, up[1]), (left, up[1])].map(|(x, y)| canvas.place(x, y));
                 canvas.polygon(&corners, run[0].unwrap_or(Colour::CLEAR), Pen::NONE);
                 start += run.len();
             }
@@ -82,14 +89,21 @@ fn image(r: &Interp, args: &mut Args) -> Result {
 fn filled_contour(r: &Interp, args: &mut Args) -> Result {
     let (options, (surface, _)) = (Options::checked(args).or("xaxs", "i").or("yaxs", "i"), surface(args, false)?);
     let levels = levels(&options, &surface, 20.0)?;
-    let palette = args.given("col").cloned().map_or_else(|| r.apply(&args.function("color.palette")?, args![levels.len().saturating_sub(1)]), Ok)?;
-    let (margins, line) = with_canvas(r, |canvas| (canvas.regions.margins.lines(canvas.regions.line()), canvas.regions.line()))?;
+    let palette = args
+        .given("col")
+        .cloned()
+        .map_or_else(|| r.apply(&args.function("color.palette")?, args![levels.len().saturating_sub(1)]), Ok)?;
+    let (margins, line) =
+        with_canvas(r, |canvas| (canvas.regions.margins.lines(canvas.regions.line()), canvas.regions.line()))?;
     let ([bottom, left, top, _], axes) = (margins, args.flag("axes")?);
     // Code that the user gave for a part of the plot takes the place of the usual drawing.
     let custom = |name| options.get(name).map(|code| r.force(code)).transpose().map(|drawn| drawn.is_some());
     let before = r.call("par", args!["mfrow"])?;
     let drawn = with_par(r, args!["las" => args.value("las")?, "mar" => [bottom, 1.0, top, left]], || {
-        r.call("layout", args![Value::matrix([2, 1], 1, 2), "widths" => ["1", &format!("{} cm", (3.0 + left) * line * 2.54)]])?;
+        r.call(
+            "layout",
+            args![Value::matrix([2, 1], 1, 2), "widths" => ["1", &format!("{} cm", (3.0 + left) * line * 2.54)]],
+        )?;
         begin(r, &Options::default().with("xaxs", "i").with("yaxs", "i"), [[0.0, 1.0], finite_range(&levels)])?;
         let key: Vec<[f64; 4]> = levels.windows(2).map(|pair| [0.0, pair[0], 1.0, pair[1]]).collect();
         rectangles(r, &Options::default().with("col", &palette).with("border", options.get("key.border")), &key)?;
@@ -102,7 +116,11 @@ fn filled_contour(r: &Interp, args: &mut Args) -> Result {
         begin(r, &options, [finite_range(&surface.x), finite_range(&surface.y)])?;
         fill_bands(r, &surface, &levels, &colours(r, &palette)?)?;
         let has_axes = custom("plot.axes")?;
-        finish(r, &options.clone().with("axes", axes && !has_axes).or("frame.plot", axes).with("ann", false), &NUMBERS)?;
+        finish(
+            r,
+            &options.clone().with("axes", axes && !has_axes).or("frame.plot", axes).with("ann", false),
+            &NUMBERS,
+        )?;
         if custom("plot.title")? { Ok(()) } else { annotate(r, &options) }
     });
     r.call("par", args!["mfrow" => before])?;

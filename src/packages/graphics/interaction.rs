@@ -26,13 +26,24 @@ fn interaction_plot(r: &Interp, args: &mut Args) -> Result {
     let longest = traces.strings().iter().map(|name| name.chars().count()).max().unwrap_or(0);
     let margin = 0.2 / places.len() as f64;
     let room = if args.flag("legend")? { 0.2 + 0.02 * longest as f64 } else { margin };
-    let look = all.parameters_and("type xlab ylab ylim lty col axes").or("lty", (1..=traces.len() as i32).rev().collect::<Value>());
-    let look = args.dots().iter().fold(look, |look, arg| look.with(arg.label(), &arg.value)).or("type", "l").or("col", 1);
-    let look = look.with("pch", args.value("pch")?).or("xlim", [first - margin * (last - first), last + room * (last - first)]);
-    let look = look.or("xlab", args.label("x.factor")).or("ylab", format!("{} of  {}", args.label("fun"), args.label("response")));
+    let look = all
+        .parameters_and("type xlab ylab ylim lty col axes")
+        .or("lty", (1..=traces.len() as i32).rev().collect::<Value>());
+    let look =
+        args.dots().iter().fold(look, |look, arg| look.with(arg.label(), &arg.value)).or("type", "l").or("col", 1);
+    let look = look
+        .with("pch", args.value("pch")?)
+        .or("xlim", [first - margin * (last - first), last + room * (last - first)]);
+    let look = look
+        .or("xlab", args.label("x.factor"))
+        .or("ylab", format!("{} of  {}", args.label("fun"), args.label("response")));
     look.clone().with("xaxt", "n").call(r, "matplot", args![&places[..], &cells])?;
     if args.flag("axes")? {
-        axis(r, Side::Bottom, &look.parameters_and("").with("at", places).with("labels", &levels).with("tick", args.flag("xtick")?))?;
+        axis(
+            r,
+            Side::Bottom,
+            &look.parameters_and("").with("at", places).with("labels", &levels).with("tick", args.flag("xtick")?),
+        )?;
     }
     if !args.flag("legend")? {
         return Ok(Value::Null);
@@ -43,12 +54,22 @@ fn interaction_plot(r: &Interp, args: &mut Args) -> Result {
         let end = |trace: usize| means[(trace + 1) * levels.len() - 1];
         order.sort_by(|&a, &b| end(b).total_cmp(&end(a)));
     }
-    let (kind, mut legend) = (look.text("type").unwrap_or("l"), Options::default().with("bty", args.value("leg.bty")?).with("bg", all.get("leg.bg")));
+    let (kind, mut legend) = (
+        look.text("type").unwrap_or("l"),
+        Options::default().with("bty", args.value("leg.bty")?).with("bg", all.get("leg.bg")),
+    );
     let shown = [("legend", true), ("col", true), ("lty", kind != "p"), ("pch", "pbo".contains(kind))];
     let sources = look.clone().with("legend", &traces);
     for (name, _) in shown.into_iter().filter(|(_, is_shown)| *is_shown) {
-        legend = legend.with(name, r.call("c", order.iter().filter_map(|&at| sources.item(name, at)).map(Arg::new).collect::<Vec<_>>())?);
+        legend = legend.with(
+            name,
+            r.call("c", order.iter().filter_map(|&at| sources.item(name, at)).map(Arg::new).collect::<Vec<_>>())?,
+        );
     }
-    legend.with("title", all.get("trace.label")).or("title", args.label("trace.factor")).call(r, "legend", args!["topright"])?;
+    legend.with("title", all.get("trace.label")).or("title", args.label("trace.factor")).call(
+        r,
+        "legend",
+        args!["topright"],
+    )?;
     Ok(Value::Null)
 }

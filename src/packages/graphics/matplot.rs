@@ -19,7 +19,10 @@ declare!(
 fn matplot(r: &Interp, args: &mut Args) -> Result {
     let given: Vec<&str> = ["x", "y"].into_iter().filter(|name| args.has(name)).collect();
     let Some(&last) = given.last() else { bail!("must specify at least one of 'x' and 'y'") };
-    let matrix = |name| args.value(name).and_then(|value| if value.is_list() { r.call("as.matrix", args![value]) } else { Ok(value.clone()) });
+    let matrix = |name| {
+        args.value(name)
+            .and_then(|value| if value.is_list() { r.call("as.matrix", args![value]) } else { Ok(value.clone()) })
+    };
     let y = matrix(last)?;
     let (x, rows) = (if given.len() == 2 { matrix("x")? } else { Value::range(1, y.nrow()) }, y.nrow());
     if x.nrow() != rows {
@@ -30,12 +33,21 @@ fn matplot(r: &Interp, args: &mut Args) -> Result {
     if across.len() > 1 && up.len() > 1 && across.len() != up.len() {
         bail!("'x' and 'y' must have only 1 or the same number of columns");
     }
-    let mut options = Options::checked(args).or("add", args.name() != "matplot").or("type", if args.name() == "matlines" { "l" } else { "p" });
-    options = options.or("xlab", (given.len() == 2).then(|| args.label("x"))).or("ylab", args.label(last)).or("lty", Value::range(1, 5));
+    let mut options = Options::checked(args)
+        .or("add", args.name() != "matplot")
+        .or("type", if args.name() == "matlines" { "l" } else { "p" });
+    options = options
+        .or("xlab", (given.len() == 2).then(|| args.label("x")))
+        .or("ylab", args.label(last))
+        .or("lty", Value::range(1, 5));
     options = options.or("col", Value::range(1, 6)).or("pch", "1234567890abcdefghijklmnopqrstuvwxyz");
     for name in ["type", "pch"] {
-        if let Some([letters]) = options.get(name).map(Value::strings).filter(|texts| texts.iter().all(|text| !text.is_na())) {
-            options = options.clone().with(name, letters.chars().map(|letter| Text::from(letter.to_string())).collect::<Value>());
+        if let Some([letters]) =
+            options.get(name).map(Value::strings).filter(|texts| texts.iter().all(|text| !text.is_na()))
+        {
+            options = options
+                .clone()
+                .with(name, letters.chars().map(|letter| Text::from(letter.to_string())).collect::<Value>());
         }
     }
     let range = |numbers: &[f64], letter| {

@@ -45,7 +45,11 @@ declare!(
 fn mosaic_formula(r: &Interp, args: &mut Args) -> Result {
     let title = if args.has("data") { args.label("data") } else { String::new() };
     if let Some(table) = args.given("data").filter(|data| data.is_atomic()) {
-        let options = args.dots().iter().map(|arg| Ok(Arg { value: r.force(&arg.value)?, ..arg.clone() })).collect::<Result<Vec<_>>>()?;
+        let options = args
+            .dots()
+            .iter()
+            .map(|arg| Ok(Arg { value: r.force(&arg.value)?, ..arg.clone() }))
+            .collect::<Result<Vec<_>>>()?;
         let margins = r.call("margin.table", args![table, r.call("all.vars", args![args.value("formula")?])?])?;
         return Options::from(options).or("main", title).call(r, "mosaicplot", args![margins]);
     }
@@ -74,16 +78,26 @@ impl Mosaic<'_> {
     fn divide(&mut self, variable: usize, cell: usize, tile: Rect, is_at_edge: [bool; 4]) {
         let Some(&levels) = self.extents.get(variable) else { return self.tiles.push((cell, tile)) };
         let (stride, (is_across, gaps)) = (self.stride(variable), self.splits[variable]);
-        let sums: Vec<f64> = (0..levels).map(|level| self.counts.iter().skip(cell + level * stride).step_by(stride * levels).sum()).collect();
+        let sums: Vec<f64> = (0..levels)
+            .map(|level| self.counts.iter().skip(cell + level * stride).step_by(stride * levels).sum())
+            .collect();
         let (total, mut start) = (sums.iter().sum::<f64>(), 0.0);
         for (level, sum) in sums.iter().enumerate() {
             let end = start + (1.0 - gaps) * if total > 0.0 { sum / total } else { 1.0 / levels as f64 };
-            let part = tile.part(Rect::new(if is_across { [start, end, 0.0, 1.0] } else { [0.0, 1.0, 1.0 - end, 1.0 - start] }));
+            let part = tile.part(Rect::new(if is_across {
+                [start, end, 0.0, 1.0]
+            } else {
+                [0.0, 1.0, 1.0 - end, 1.0 - start]
+            }));
             if variable < 4 && is_at_edge[label_side(variable, is_across) as usize] {
                 self.labels.push((variable, level, part));
             }
             let ([bottom, left, top, right], first, last) = (is_at_edge, level == 0, level + 1 == levels);
-            let edges = if is_across { [bottom, left && first, top, right && last] } else { [bottom && last, left, top && first, right] };
+            let edges = if is_across {
+                [bottom, left && first, top, right && last]
+            } else {
+                [bottom && last, left, top && first, right]
+            };
             self.divide(variable + 1, cell + level * stride, part, edges);
             start = end + gaps / (levels.max(2) - 1) as f64;
         }
@@ -94,22 +108,33 @@ impl Mosaic<'_> {
         let total: f64 = self.counts.iter().sum();
         let share = |variable: usize| {
             let level = |cell: usize| cell / self.stride(variable) % self.extents[variable];
-            (0..self.counts.len()).filter(|&other| level(other) == level(cell)).map(|other| self.counts[other]).sum::<f64>() / total
+            (0..self.counts.len())
+                .filter(|&other| level(other) == level(cell))
+                .map(|other| self.counts[other])
+                .sum::<f64>()
+                / total
         };
         let expected = total * (0..self.extents.len()).map(share).product::<f64>();
         let residual = (self.counts[cell] - expected) / expected.sqrt();
-        ["#FF0000", "#FF8080", "white", "#8080FF", "#0000FF"][[-4.0, -2.0, 2.0, 4.0].iter().filter(|&&limit| residual > limit).count()]
+        ["#FF0000", "#FF8080", "white", "#8080FF", "#0000FF"]
+            [[-4.0, -2.0, 2.0, 4.0].iter().filter(|&&limit| residual > limit).count()]
     }
 
     fn label(&self, canvas: &mut Canvas, area: Rect, size: f64) {
         for &(variable, level, tile) in &self.labels {
             let (side, shares) = (label_side(variable, self.splits[variable].0), tile.shares_of(area).at(0.5, 0.5));
-            let name = self.table.dimnames_at(variable).map_or_else(|| (level + 1).into(), |names| names.label_at(level));
+            let name =
+                self.table.dimnames_at(variable).map_or_else(|| (level + 1).into(), |names| names.label_at(level));
             let parallel = side.is_parallel(canvas.style.label_direction);
             let degrees = if parallel == (side.direction() == 1) { 90.0 } else { 0.0 };
             let lettering = Lettering { degrees, ..canvas.lettering(Role { size, ..canvas.style.text() }) };
             let anchor = Anchor::new(if parallel { 0.5 } else { f64::from((side as usize) < 2) }, 0.5);
-            canvas.text(&Label::from(name.as_str()), side.point(area, [shares.x, shares.y][side.direction()], 0.6 * lettering.leading), anchor, &lettering);
+            canvas.text(
+                &Label::from(name.as_str()),
+                side.point(area, [shares.x, shares.y][side.direction()], 0.6 * lettering.leading),
+                anchor,
+                &lettering,
+            );
         }
     }
 }
@@ -127,8 +152,12 @@ fn mosaicplot(r: &Interp, args: &mut Args) -> Result {
     let extents = table.dim().unwrap_or_default().to_vec();
     let (Some(&last), false) = (extents.last(), table.is_empty()) else { bail!("'x' must not have 0 dimensionality") };
     let split = |variable: usize| {
-        let is_across = options.item("dir", variable).map_or(variable % 2 == 0, |direction| direction.as_str() == Some("v"));
-        let percent = options.item("off", variable).and_then(|percent| percent.as_real()).unwrap_or(if extents[variable] == 2 { 4.0 } else { 10.0 });
+        let is_across =
+            options.item("dir", variable).map_or(variable % 2 == 0, |direction| direction.as_str() == Some("v"));
+        let percent = options
+            .item("off", variable)
+            .and_then(|percent| percent.as_real())
+            .unwrap_or(if extents[variable] == 2 { 4.0 } else { 10.0 });
         (is_across, percent / 100.0)
     };
     let (splits, counts) = ((0..extents.len()).map(split).collect(), table.reals()?.into_owned());
@@ -150,12 +179,14 @@ fn mosaicplot(r: &Interp, args: &mut Args) -> Result {
         mosaic.label(canvas, area, options.real("cex.axis", 0.66));
     })?;
     if is_shaded {
-        let (entries, fills) = (["< -4", "-4 to -2", "-2 to 2", "2 to 4", "> 4"], ["#FF0000", "#FF8080", "white", "#8080FF", "#0000FF"]);
+        let (entries, fills) =
+            (["< -4", "-4 to -2", "-2 to 2", "2 to 4", "> 4"], ["#FF0000", "#FF8080", "white", "#8080FF", "#0000FF"]);
         r.call("legend", args!["bottom", entries, "fill" => fills, "horiz" => true, "bty" => "n", "cex" => 0.7, "inset" => -0.18, "xpd" => true])?;
     }
     let name = |at: usize| table.attr("dimnames").and_then(Value::names).and_then(|names| names.get(at));
     annotate(r, &options.clone().unless_given("main", args.label("x")).without("xlab ylab"))?;
-    annotate(r, &options.parameters_and("xlab ylab").or("xlab", name(0)).or("ylab", name(1)).with("line", 1.0)).map(|()| Value::Null)
+    annotate(r, &options.parameters_and("xlab ylab").or("xlab", name(0)).or("ylab", name(1)).with("line", 1.0))
+        .map(|()| Value::Null)
 }
 
 fn spineplot(r: &Interp, args: &mut Args) -> Result {
@@ -167,16 +198,22 @@ fn spineplot(r: &Interp, args: &mut Args) -> Result {
             options = options.or("xlab", args.label("x")).or("ylab", args.label("y"));
             let mut classes = x.clone();
             if x.is_numeric() && !x.is_factor() {
-                let histogram = r.call("hist", args![x, "breaks" => options.get("breaks").unwrap_or(&"Sturges".into()), "plot" => false])?;
+                let histogram = r.call(
+                    "hist",
+                    args![x, "breaks" => options.get("breaks").unwrap_or(&"Sturges".into()), "plot" => false],
+                )?;
                 classes = r.call("cut", args![x, histogram.require("breaks")?, "include.lowest" => true])?;
                 breaks = Some(histogram.require("breaks")?.reals()?.into_owned());
             }
-            let y = options.get("ylevels").map_or_else(|| Ok(y.clone()), |levels| r.call("factor", args![y, "levels" => levels]))?;
+            let y = options
+                .get("ylevels")
+                .map_or_else(|| Ok(y.clone()), |levels| r.call("factor", args![y, "levels" => levels]))?;
             r.call("table", args![classes, y, "dnn" => ["xlab", "ylab"].map(|name| options.text(name).unwrap_or(""))])?
         }
     };
     let (rows, columns, counts) = (table.nrow(), table.ncol(), table.reals()?);
-    let (total, gap) = (counts.iter().sum::<f64>(), if breaks.is_some() { 0.0 } else { options.real("off", 2.0) / 100.0 });
+    let (total, gap) =
+        (counts.iter().sum::<f64>(), if breaks.is_some() { 0.0 } else { options.real("off", 2.0) / 100.0 });
     let (mut tiles, mut borders) = (Vec::new(), vec![0.0]);
     for row in 0..rows {
         let cells: Vec<f64> = counts.iter().skip(row).step_by(rows).copied().collect();
@@ -194,7 +231,10 @@ fn spineplot(r: &Interp, args: &mut Args) -> Result {
         let names = |given, dimension| Value::from(options.get(given).or(table.dimnames_at(dimension)));
         let bottom = match breaks {
             Some(breaks) => place(borders, tick_labels(&breaks).into()),
-            None => place(borders.windows(2).map(|pair| (pair[0] + pair[1] - gap) / 2.0).collect(), names("xaxlabels", 0)).with("tick", false),
+            None => {
+                place(borders.windows(2).map(|pair| (pair[0] + pair[1] - gap) / 2.0).collect(), names("xaxlabels", 0))
+                    .with("tick", false)
+            }
         };
         axis(r, Side::Bottom, &bottom)?;
         let evenly = (0..columns).rev().map(|level| (level as f64 + 0.5) / columns as f64).collect();

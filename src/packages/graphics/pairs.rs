@@ -52,7 +52,11 @@ struct Matrix<'a, 'b> {
 
 fn pairs(r: &Interp, args: &mut Args) -> Result {
     let given = args.value("x")?;
-    let table = if given.is_matrix() { given.clone() } else { r.call("data.matrix", args![r.call("as.data.frame", args![given])?])? };
+    let table = if given.is_matrix() {
+        given.clone()
+    } else {
+        r.call("data.matrix", args![r.call("as.data.frame", args![given])?])?
+    };
     if !table.is_numeric() && table.type_of() != Type::Logical {
         bail!("non-numeric argument to 'pairs'");
     }
@@ -70,19 +74,38 @@ fn pairs(r: &Interp, args: &mut Args) -> Result {
     let indices = |name| -> Result<Vec<usize>> {
         let chosen = args.given(name).cloned().unwrap_or_else(|| Value::range(1, columns.len()));
         let valid = |&at: &i32| (at as usize).checked_sub(1).filter(|&at| at < columns.len());
-        chosen.integers()?.iter().map(valid).collect::<Option<_>>().ok_or_else(|| Error::new(format!("invalid argument '{name}'")))
+        chosen
+            .integers()?
+            .iter()
+            .map(valid)
+            .collect::<Option<_>>()
+            .ok_or_else(|| Error::new(format!("invalid argument '{name}'")))
     };
     let (mut rows, across, options) = (indices("horInd")?, indices("verInd")?, Options::dots(args));
     if !args.flag("row1attop")? {
         rows.reverse();
     }
-    let outer = options.get("oma").cloned().unwrap_or([4.0, 4.0, if options.get("main").is_some() { 6.0 } else { 4.0 }, 4.0].into());
+    let outer = options
+        .get("oma")
+        .cloned()
+        .unwrap_or([4.0, 4.0, if options.get("main").is_some() { 6.0 } else { 4.0 }, 4.0].into());
     let page = args!["mfrow" => [rows.len() as f64, across.len() as f64], "mar" => [args.real("gap")? / 2.0; 4], "oma" => outer];
-    let matrix = Matrix { args, options: options.without("main oma"), is_log: (1..=columns.len()).map(is_log).collect(), columns, labels };
+    let matrix = Matrix {
+        args,
+        options: options.without("main oma"),
+        is_log: (1..=columns.len()).map(is_log).collect(),
+        columns,
+        labels,
+    };
     with_par(r, page, || {
         for (down, &row) in rows.iter().enumerate() {
             for (along, &column) in across.iter().enumerate() {
-                matrix.panel(r, row, column, [down + 1 == rows.len(), along == 0, down == 0, along + 1 == across.len()])?;
+                matrix.panel(
+                    r,
+                    row,
+                    column,
+                    [down + 1 == rows.len(), along == 0, down == 0, along + 1 == across.len()],
+                )?;
             }
         }
         let Some(main) = options.get("main") else { return Ok(Value::Null) };
@@ -95,7 +118,8 @@ impl Matrix<'_, '_> {
     /// `is_outermost` tells, for each side, whether the panel is at the edge of the page.
     fn panel(&self, r: &Interp, row: usize, column: usize, is_outermost: [bool; 4]) -> Result<()> {
         let (x, y, args) = (&self.columns[column], &self.columns[row], self.args);
-        let log = [("x", self.is_log[column][0]), ("y", self.is_log[row][1])].map(|(letter, is_log)| if is_log { letter } else { "" });
+        let log = [("x", self.is_log[column][0]), ("y", self.is_log[row][1])]
+            .map(|(letter, is_log)| if is_log { letter } else { "" });
         let ranges = [finite_range(x.reals()?.iter()), finite_range(y.reals()?.iter())];
         begin(r, &self.options.clone().with("log", log.concat()), ranges)?;
         let name = ["upper.panel", "diag.panel", "lower.panel"][(row.cmp(&column) as isize + 1) as usize];
@@ -106,11 +130,18 @@ impl Matrix<'_, '_> {
         frame(r, &self.options)?;
         // The axes take turns between opposite edges, so that their labels keep apart.
         let (at_bottom, at_right) = ((column % 2 == 0) != args.flag("horOdd")?, (row % 2 == 0) != args.flag("verOdd")?);
-        for side in Side::ALL.into_iter().filter(|&side| is_outermost[side as usize] && [at_bottom, !at_right, !at_bottom, at_right][side as usize]) {
+        for side in Side::ALL
+            .into_iter()
+            .filter(|&side| is_outermost[side as usize] && [at_bottom, !at_right, !at_bottom, at_right][side as usize])
+        {
             axis(r, side, &self.options.parameters_and("").with("xpd", Value::NA))?;
         }
         if let Some(function) = function {
-            self.options.apply(r, &function, [x, y].into_iter().take(if row == column { 1 } else { 2 }).map(Arg::new))?;
+            self.options.apply(
+                r,
+                &function,
+                [x, y].into_iter().take(if row == column { 1 } else { 2 }).map(Arg::new),
+            )?;
         }
         if row == column { self.label(r, row) } else { Ok(()) }
     }
@@ -124,7 +155,9 @@ impl Matrix<'_, '_> {
         let widest = finite_range(r.call("strwidth", args![&self.labels])?.reals()?.iter())[1];
         let (options, label) = (Options::all(args), self.labels.subset(&[(at + 1).into()], true)?);
         let height = options.real("label.pos", if options.get("diag.panel").is_some() { 5.0 / 6.0 } else { 0.5 });
-        let look = Options::default().with("cex", options.real("cex.labels", (0.9 / widest).clamp(0.8, 2.0))).with("font", args.value("font.labels")?);
+        let look = Options::default()
+            .with("cex", options.real("cex.labels", (0.9 / widest).clamp(0.8, 2.0)))
+            .with("font", args.value("font.labels")?);
         match args.given("text.panel") {
             Some(function) => look.apply(r, function, args![0.5, height, label]),
             None => look.call(r, "text", args![0.5, height, label]),

@@ -23,7 +23,8 @@ struct Camera {
 
 impl Camera {
     fn new(limits: [[f64; 2]; 3], options: &Options) -> Camera {
-        let (centre, mut half) = (Place::from(limits.map(|[a, b]| (a + b) / 2.0)), Place::from(limits.map(|[a, b]| (b - a) / 2.0)));
+        let (centre, mut half) =
+            (Place::from(limits.map(|[a, b]| (a + b) / 2.0)), Place::from(limits.map(|[a, b]| (b - a) / 2.0)));
         if !options.flag("scale", true) {
             half = Place::repeat(half.max());
         }
@@ -32,8 +33,11 @@ impl Camera {
         let (distance, mut lens) = (options.real("d", 1.0), Matrix4::identity());
         lens[(3, 2)] = -distance.recip();
         let stand_back = Matrix4::new_translation(&(Place::z() * -(options.real("r", 3f64.sqrt()) + distance)));
-        let rotation = turn(Place::x(), options.real("phi", 15.0)) * turn(Place::y(), -options.real("theta", 0.0)) * turn(Place::x(), -90.0);
-        let matrix = lens * stand_back * rotation * Matrix4::new_nonuniform_scaling(&scale) * Matrix4::new_translation(&-centre);
+        let rotation = turn(Place::x(), options.real("phi", 15.0))
+            * turn(Place::y(), -options.real("theta", 0.0))
+            * turn(Place::x(), -90.0);
+        let matrix =
+            lens * stand_back * rotation * Matrix4::new_nonuniform_scaling(&scale) * Matrix4::new_translation(&-centre);
         Camera { limits, scale, matrix }
     }
 
@@ -59,14 +63,18 @@ impl Camera {
     /// Whether the face at one end of an axis, which holds this corner, is turned to the viewer.
     fn faces_viewer(&self, axis: usize, corner: usize) -> bool {
         let base = corner & 1 << axis;
-        let [a, b, c] = [base, base | 1 << ((axis + 1) % 3), base | 1 << ((axis + 2) % 3)].map(|corner| self.project(self.corner(corner)));
+        let [a, b, c] = [base, base | 1 << ((axis + 1) % 3), base | 1 << ((axis + 2) % 3)]
+            .map(|corner| self.project(self.corner(corner)));
         ((b.x - a.x) * (c.y - a.y) > (b.y - a.y) * (c.x - a.x)) == (base != 0)
     }
 
     /// Each edge of the box as its axis and its first corner, with how many of its two faces are turned to the viewer.
     fn edges(&self) -> impl Iterator<Item = (usize, usize, usize)> {
-        let edges = (0..3).flat_map(|axis| (0..8).filter(move |corner| corner >> axis & 1 == 0).map(move |corner| (axis, corner)));
-        edges.map(|(axis, corner)| (axis, corner, (1..3).filter(|step| self.faces_viewer((axis + step) % 3, corner)).count()))
+        let edges = (0..3)
+            .flat_map(|axis| (0..8).filter(move |corner| corner >> axis & 1 == 0).map(move |corner| (axis, corner)));
+        edges.map(|(axis, corner)| {
+            (axis, corner, (1..3).filter(|step| self.faces_viewer((axis + step) % 3, corner)).count())
+        })
     }
 
     fn edge(&self, canvas: &Canvas, axis: usize, corner: usize) -> [Point; 2] {
@@ -101,7 +109,8 @@ fn persp(r: &Interp, args: &mut Args) -> Result {
     let (camera, fills) = (Camera::new(limits, &options), colours(r, args.value("col")?)?);
     let seen = Rect::around(&(0..8).map(|corner| camera.project(camera.corner(corner))).collect::<Vec<_>>());
     begin(r, &options.parameters_and("").with("asp", 1.0), [[seen.left, seen.right], [seen.bottom, seen.top]])?;
-    let (has_box, is_detailed) = (args.flag("box")?, args.choice_of("ticktype", &["simple", "detailed"])? == "detailed");
+    let (has_box, is_detailed) =
+        (args.flag("box")?, args.choice_of("ticktype", &["simple", "detailed"])? == "detailed");
     draw(r, &options.without("col"), |canvas, brushes| {
         let outline = |canvas: &mut Canvas, in_front: bool, dashes| {
             for (axis, corner, _) in camera.edges().filter(|edge| has_box && (edge.2 == 2) == in_front) {
@@ -121,7 +130,14 @@ fn persp(r: &Interp, args: &mut Args) -> Result {
 }
 
 /// Paints the cells from back to front.
-fn facets(canvas: &mut Canvas, camera: &Camera, surface: &Surface, fills: &[Colour], brushes: &Brushes, options: &Options) {
+fn facets(
+    canvas: &mut Canvas,
+    camera: &Camera,
+    surface: &Surface,
+    fills: &[Colour],
+    brushes: &Brushes,
+    options: &Options,
+) {
     let (azimuth, height) = (options.real("ltheta", -135.0).to_radians(), options.real("lphi", 0.0).to_radians());
     let light = Place::new(azimuth.sin() * height.cos(), -azimuth.cos() * height.cos(), height.sin());
     let place = |node: usize| Place::new(surface.point(node).x, surface.point(node).y, surface.z[node]);
@@ -130,10 +146,14 @@ fn facets(canvas: &mut Canvas, camera: &Camera, surface: &Surface, fills: &[Colo
     cells.sort_by(|a, b| depth(b).total_cmp(&depth(a)));
     for cell in cells {
         let corners = cell.map(place);
-        let [first, second] = [corners[2] - corners[0], corners[3] - corners[1]].map(|diagonal| diagonal.component_mul(&camera.scale));
-        let brightness = ((first.cross(&second).normalize().dot(&light) + 1.0) / 2.0).powf(options.real("shade", 0.0).max(0.0));
-        let [red, green, blue, alpha] = cycled(fills, cell[0] - cell[0] / surface.x.len()).unwrap_or(Colour::CLEAR).shares();
-        let (fill, border) = (Colour::from_shares([red, green, blue].map(|share| share * brightness), alpha), brushes.border(0));
+        let [first, second] =
+            [corners[2] - corners[0], corners[3] - corners[1]].map(|diagonal| diagonal.component_mul(&camera.scale));
+        let brightness =
+            ((first.cross(&second).normalize().dot(&light) + 1.0) / 2.0).powf(options.real("shade", 0.0).max(0.0));
+        let [red, green, blue, alpha] =
+            cycled(fills, cell[0] - cell[0] / surface.x.len()).unwrap_or(Colour::CLEAR).shares();
+        let (fill, border) =
+            (Colour::from_shares([red, green, blue].map(|share| share * brightness), alpha), brushes.border(0));
         let pen = if border.is_visible() || !fill.is_opaque() { border } else { Pen::NONE.coloured(fill) };
         canvas.polygon(&corners.map(|corner| camera.on_page(canvas, corner)), fill, pen);
     }
@@ -150,7 +170,8 @@ fn draw_axis(canvas: &mut Canvas, camera: &Camera, axis: usize, name: &Label, in
     let ([from, to], pen) = (camera.edge(canvas, axis, corner), canvas.style.pen().solid());
     let (middle, centre) = (from.towards(to, 0.5), camera.on_page(canvas, (camera.corner(0) + camera.corner(7)) / 2.0));
     let across = Point::polar(canvas.character().y, (to - from).angle()).rotated(90.0);
-    let out = if (middle + across - centre).length() > (middle - across - centre).length() { across } else { across * -1.0 };
+    let out =
+        if (middle + across - centre).length() > (middle - across - centre).length() { across } else { across * -1.0 };
     if let Some(intervals) = intervals {
         let ticks = Scale::between(camera.limits[axis], false, intervals).tick_values(intervals);
         for (&tick, text) in ticks.iter().zip(tick_labels(&ticks)) {

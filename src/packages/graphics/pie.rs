@@ -25,9 +25,11 @@ fn pie(r: &Interp, args: &mut Args) -> Result {
     if !given.is_numeric() || given.reals()?.iter().any(|share| share.is_nan() || *share < 0.0) {
         bail!("'x' values must be positive.");
     }
-    let (shares, names) = (given.reals()?, labels(r, args.optional("labels")?.unwrap_or(&Value::range(1, given.len())))?);
+    let (shares, names) =
+        (given.reals()?, labels(r, args.optional("labels")?.unwrap_or(&Value::range(1, given.len())))?);
     let turn = if args.flag("clockwise")? { -TAU } else { TAU } / shares.iter().sum::<f64>();
-    let (radius, edges, mut start) = (args.real("radius")?, args.real("edges")?.min(1e4), args.real("init.angle")?.to_radians());
+    let (radius, edges, mut start) =
+        (args.real("radius")?, args.real("edges")?.min(1e4), args.real("init.angle")?.to_radians());
     begin(r, &options.parameters_and("").with("asp", 1.0), [[-1.0, 1.0]; 2])?;
     let look = options.clone().or("col", options.get("density").is_none().then_some(PASTELS)).or("xpd", true);
     draw(r, &look, |canvas, brushes| {
@@ -35,7 +37,8 @@ fn pie(r: &Interp, args: &mut Args) -> Result {
         let (centre, unit) = (canvas.place(0.0, 0.0), canvas.place(radius, 0.0).x - canvas.place(0.0, 0.0).x);
         for (at, sweep) in shares.iter().map(|share| share * turn).enumerate() {
             let steps = (edges * sweep.abs() / TAU).max(1.0) as u32;
-            let arc = (0..=steps).map(|step| centre + Point::polar(unit, start + sweep * f64::from(step) / f64::from(steps)));
+            let arc =
+                (0..=steps).map(|step| centre + Point::polar(unit, start + sweep * f64::from(step) / f64::from(steps)));
             brushes.shape(canvas, at, &arc.chain([centre]).collect::<Vec<_>>());
             let outwards = Point::polar(unit, start + sweep / 2.0);
             if let Some(name) = names.get(at).and_then(Option::as_ref).filter(|name| !name.is_empty()) {

@@ -5,7 +5,9 @@ use crate::eval::prelude::*;
 const MOST_LINES: f64 = 1e5;
 
 declare!(
-    builtin("stem", "x, scale = 1, width = 80, atom = 1e-08", stem).invisible().help("Prints a stem-and-leaf display.", "stem(precip)")
+    builtin("stem", "x, scale = 1, width = 80, atom = 1e-08", stem)
+        .invisible()
+        .help("Prints a stem-and-leaf display.", "stem(precip)")
 );
 fn stem(r: &Interp, args: &mut Args) -> Result {
     if !args.value("x")?.is_numeric() {
@@ -23,7 +25,8 @@ fn stem(r: &Interp, args: &mut Args) -> Result {
     let power = 1 - range.log10().floor() as i32;
     let leaves_in = |value: f64| value * 10f64.powi(power);
     let by_size = [0, 2, 1][usize::from(x.len() > 25) + usize::from(x.len() > 100)];
-    let line = if high > low { [5.0, 10.0, 20.0][(((leaves_in(range) / 25.0) as usize).min(2) + by_size) % 3] } else { 10.0 };
+    let line =
+        if high > low { [5.0, 10.0, 20.0][(((leaves_in(range) / 25.0) as usize).min(2) + by_size) % 3] } else { 10.0 };
     // Lines are numbered from 0 upwards for positive values and from -1 downwards for negative ones.
     let line_of = |value: f64| {
         let away = (leaves_in(value).abs().round() / line).floor();
@@ -33,11 +36,18 @@ fn stem(r: &Interp, args: &mut Args) -> Result {
     if last - first > MOST_LINES {
         bail!("the display would have more than {MOST_LINES} lines");
     }
-    let label = |number: f64| format!("{}{}", if number < 0.0 { "-" } else { "" }, (number.max(-1.0 - number) * line / 10.0).floor());
+    let label = |number: f64| {
+        format!("{}{}", if number < 0.0 { "-" } else { "" }, (number.max(-1.0 - number) * line / 10.0).floor())
+    };
     let digits = label(first).len().max(label(last).len());
     match 1 - power {
         0 => outln!(r, "\n  The decimal point is at the |\n"),
-        shift => outln!(r, "\n  The decimal point is {} digit(s) to the {} of the |\n", shift.abs(), if shift > 0 { "right" } else { "left" }),
+        shift => outln!(
+            r,
+            "\n  The decimal point is {} digit(s) to the {} of the |\n",
+            shift.abs(),
+            if shift > 0 { "right" } else { "left" }
+        ),
     }
     let mut rest = &x[..];
     for number in (0..=(last - first) as usize).map(|step| first + step as f64) {

@@ -10,8 +10,14 @@ use crate::packages::grdevices::{Coordinates, colours, finite_range};
 use std::f64::consts::{FRAC_PI_2, TAU};
 
 /// Each kind, with the fewest columns that it needs and how many of them are lengths.
-const KINDS: [(&str, usize, usize); 6] =
-    [("circles", 1, 1), ("squares", 1, 1), ("rectangles", 2, 2), ("stars", 3, usize::MAX), ("thermometers", 3, 2), ("boxplots", 5, 4)];
+const KINDS: [(&str, usize, usize); 6] = [
+    ("circles", 1, 1),
+    ("squares", 1, 1),
+    ("rectangles", 2, 2),
+    ("stars", 3, usize::MAX),
+    ("thermometers", 3, 2),
+    ("boxplots", 5, 4),
+];
 
 declare!(
     builtin(
@@ -51,26 +57,46 @@ fn symbols(r: &Interp, args: &mut Args) -> Result {
     };
     begin(r, &options, [range(&points.x), range(&points.y)])?;
     let fills = colours(r, args.value("bg")?)?;
-    draw(r, &options.parameters_and("lwd lty").without("fg").with("border", options.get("fg")).with("col", options.get("bg")), |canvas, brushes| {
-        let per_inch = canvas.user_size(Point::new(1.0, 1.0));
-        let unit = if inches > 0.0 { Point::new(1.0, 1.0) * (inches / largest) } else { Point::new(per_inch.x.abs().recip(), per_inch.y.abs().recip()) };
-        for (at, point) in points.points().enumerate() {
-            let (row, centre) = (cells.iter().skip(at).step_by(count).copied().collect::<Vec<_>>(), canvas.place(point.x, point.y));
-            match kind {
-                "circles" => canvas.circle(centre, row[0] * unit.x, super::brushes::cycled(&fills, at).unwrap_or(Colour::CLEAR), brushes.border(at)),
-                "stars" => {
-                    let tip = |(ray, length): (usize, &f64)| centre + Point::polar(length.max(0.0) * unit.x, TAU * ray as f64 / row.len() as f64);
-                    brushes.shape(canvas, at, &row.iter().enumerate().map(tip).collect::<Vec<_>>());
-                }
-                _ => {
-                    let height = if kind == "squares" { row[0] * unit.x } else { row[1] * unit.y };
-                    let body = Rect::around(&[centre]).centred(row[0] * unit.x, height);
-                    brushes.shape(canvas, at, &body.corners());
-                    decorate(canvas, brushes, at, (kind, &row), body, unit.y);
+    draw(
+        r,
+        &options
+            .parameters_and("lwd lty")
+            .without("fg")
+            .with("border", options.get("fg"))
+            .with("col", options.get("bg")),
+        |canvas, brushes| {
+            let per_inch = canvas.user_size(Point::new(1.0, 1.0));
+            let unit = if inches > 0.0 {
+                Point::new(1.0, 1.0) * (inches / largest)
+            } else {
+                Point::new(per_inch.x.abs().recip(), per_inch.y.abs().recip())
+            };
+            for (at, point) in points.points().enumerate() {
+                let (row, centre) =
+                    (cells.iter().skip(at).step_by(count).copied().collect::<Vec<_>>(), canvas.place(point.x, point.y));
+                match kind {
+                    "circles" => canvas.circle(
+                        centre,
+                        row[0] * unit.x,
+                        super::brushes::cycled(&fills, at).unwrap_or(Colour::CLEAR),
+                        brushes.border(at),
+                    ),
+                    "stars" => {
+                        let tip = |(ray, length): (usize, &f64)| {
+                            centre + Point::polar(length.max(0.0) * unit.x, TAU * ray as f64 / row.len() as f64)
+                        };
+                        brushes.shape(canvas, at, &row.iter().enumerate().map(tip).collect::<Vec<_>>());
+                    }
+                    _ => {
+                        let height = if kind == "squares" { row[0] * unit.x } else { row[1] * unit.y };
+                        let body = Rect::around(&[centre]).centred(row[0] * unit.x, height);
+                        brushes.shape(canvas, at, &body.corners());
+                        decorate(canvas, brushes, at, (kind, &row), body, unit.y);
+                    }
                 }
             }
-        }
-    })?;
+        },
+    )?;
     if !options.flag("add", false) {
         let [xlab, ylab] = points.labels;
         finish(r, &options.without("fg").or("xlab", xlab).or("ylab", ylab), &points.sources)?;
@@ -83,7 +109,11 @@ fn decorate(canvas: &mut Canvas, brushes: &Brushes, at: usize, symbol: (&str, &[
     let pen = brushes.border(at);
     match symbol {
         ("thermometers", [_, _, level, rest @ ..]) => {
-            canvas.polygon(&body.part(Rect::new([0.0, 1.0, rest.first().copied().unwrap_or(0.0), *level])).corners(), pen.colour, pen);
+            canvas.polygon(
+                &body.part(Rect::new([0.0, 1.0, rest.first().copied().unwrap_or(0.0), *level])).corners(),
+                pen.colour,
+                pen,
+            );
         }
         ("boxplots", &[_, _, below, above, median, ..]) => {
             canvas.line(&[body.at(0.0, median), body.at(1.0, median)], pen);
@@ -103,15 +133,26 @@ fn sunflowers(r: &Interp, args: &mut Args) -> Result {
         let key = [point.x, point.y].map(|value| crate::numeric::rounding::signif(value, digits).to_bits());
         flowers.entry(key).or_insert((point, 0.0)).1 += numbers.get(at).unwrap_or(&1.0);
     }
-    if options.flag("add", false) { super::points::series(r, &options, &points.x, &points.y) } else { scatter(r, &options, points) }?;
+    if options.flag("add", false) {
+        super::points::series(r, &options, &points.x, &points.y)
+    } else {
+        scatter(r, &options, points)
+    }?;
     let size = args.real("size")?;
-    draw(r, &Options::default().with("col", args.value("seg.col")?).with("lwd", args.value("seg.lwd")?), |canvas, brushes| {
-        for (point, petals) in flowers.into_values().filter(|flower| flower.1 > 1.0) {
-            let (centre, petals) = (canvas.place(point.x, point.y), petals.min(360.0));
-            for petal in 0..petals as u32 {
-                canvas.line(&[centre, centre + Point::polar(size, FRAC_PI_2 + TAU * f64::from(petal) / petals)], brushes.pen(0));
+    draw(
+        r,
+        &Options::default().with("col", args.value("seg.col")?).with("lwd", args.value("seg.lwd")?),
+        |canvas, brushes| {
+            for (point, petals) in flowers.into_values().filter(|flower| flower.1 > 1.0) {
+                let (centre, petals) = (canvas.place(point.x, point.y), petals.min(360.0));
+                for petal in 0..petals as u32 {
+                    canvas.line(
+                        &[centre, centre + Point::polar(size, FRAC_PI_2 + TAU * f64::from(petal) / petals)],
+                        brushes.pen(0),
+                    );
+                }
             }
-        }
-        Value::Null
-    })
+            Value::Null
+        },
+    )
 }
