@@ -8,8 +8,6 @@ pub mod glm;
 pub mod hypothesis;
 pub mod linear;
 mod multivariate;
-pub mod hypothesis;
-mod multivariate;
 mod nonlinear;
 mod optimise;
 pub mod selection;
