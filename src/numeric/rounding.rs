@@ -19,7 +19,7 @@ fn split_power(exponent: i32) -> (f64, f64) {
 }
 
 /// The nearer to `x` of the two doubles that stand for its neighbours with `places` decimals; in a tie, the even one.
-#[inline]
+#[inline(always)]
 pub fn round(x: f64, places: f64) -> f64 {
     if x.is_nan() || places.is_nan() {
         return x + places;

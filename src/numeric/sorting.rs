@@ -25,6 +25,13 @@ impl Keyed for f64 {
     }
 }
 
+impl Keyed for u64 {
+    #[inline]
+    fn key(self) -> u64 {
+        self
+    }
+}
+
 impl Keyed for (u64, usize) {
     #[inline]
     fn key(self) -> u64 {
@@ -38,7 +45,27 @@ pub fn sort(values: &mut [f64]) {
 
 /// The positions of `values` from smallest to largest, ties in their original order.
 pub fn order(values: &[f64]) -> Vec<usize> {
-    sort_pairs(values.iter().map(|&x| key(x)).zip(0..).collect()).into_iter().map(|pair| pair.1).collect()
+    order_by_key(values.len(), |at| key(values[at]))
+}
+
+/// The positions `0..len` from the smallest key to the largest, ties in their original order.
+///
+/// Each position shares one word with the leading bits of its key, which halves the memory to move. The few runs that
+/// those bits cannot tell apart are then sorted by their whole keys.
+pub fn order_by_key(len: usize, key_at: impl Fn(usize) -> u64) -> Vec<usize> {
+    let (least, most) = (0..len).map(&key_at).fold((u64::MAX, 0), |(least, most), key| (least.min(key), most.max(key)));
+    let (unused_bits, position_bits) = (most.wrapping_sub(least).leading_zeros().min(63), usize::BITS - len.leading_zeros());
+    let mask = (1 << position_bits) - 1;
+    let mut words: Vec<u64> = (0..len).map(|at| ((key_at(at) - least) << unused_bits & !mask) | at as u64).collect();
+    sort_keyed(&mut words);
+    if unused_bits < position_bits {
+        for run in words.chunk_by_mut(|a, b| a ^ b <= mask).filter(|run| run.len() > 1) {
+            let positions = run.iter().map(|word| (word & mask) as usize);
+            let sorted = sort_pairs(positions.map(|at| (key_at(at), at)).collect());
+            run.iter_mut().zip(sorted).for_each(|(word, (_, at))| *word = at as u64);
+        }
+    }
+    words.into_iter().map(|word| (word & mask) as usize).collect()
 }
 
 /// Sorts by the first of each pair, keeping the order of ties.

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{Element, Groups, NA_INTEGER, Positions, Result, Text, Value, View, bail, collate};
-use crate::numeric::sorting::{key, sort_pairs};
+use crate::numeric::sorting::{key, order_by_key};
 
 /// The key of a missing element.
 const MISSING: u64 = u64::MAX;
@@ -79,17 +79,15 @@ pub fn order_by(keys: &[SortKey], missing: NaPlace) -> Result<Vec<usize>> {
     let Some((last, earlier)) = keys.split_last() else { return Ok(Vec::new()) };
     // Adding one wraps the missing key round to the front.
     let shift = u64::from(missing == NaPlace::First);
-    let mut rows: Vec<(u64, usize)> =
-        last.0.iter().enumerate().map(|(at, key)| (key.wrapping_add(shift), at)).collect();
-    if missing == NaPlace::Dropped {
-        rows.retain(|&(_, at)| !keys.iter().any(|key| key.is_missing(at)));
-    }
-    rows = sort_pairs(rows);
+    let mut rows = order_by_key(len, |at| last.0[at].wrapping_add(shift));
     for key in earlier.iter().rev() {
-        rows.iter_mut().for_each(|row| row.0 = key.0[row.1].wrapping_add(shift));
-        rows = sort_pairs(rows);
+        let moves = order_by_key(len, |at| key.0[rows[at]].wrapping_add(shift));
+        rows = moves.into_iter().map(|at| rows[at]).collect();
     }
-    Ok(rows.into_iter().map(|(_, at)| at).collect())
+    if missing == NaPlace::Dropped {
+        rows.retain(|&at| !keys.iter().any(|key| key.is_missing(at)));
+    }
+    Ok(rows)
 }
 
 /// R's `order(a, b, ...)` with its defaults, counting from zero.

@@ -11,6 +11,8 @@ for (n in c(0, 1, 7, 60, 3000)) {
     all(sorted[-1] >= sorted[-length(sorted)]),
     identical(sort(x, decreasing = TRUE), rev(sorted)),
     identical(by_two, order(x)[order(g[order(x)])]),
+    identical(order(c(1 + rank(x) * 2^-50, -1e300))[-1], order(rank(x))),
+    identical(order(c(as.integer(x > 0), NA), na.last = NA), c(which(x <= 0), which(x > 0))),
     identical(rank(x, ties.method = "first"), order(order(x))),
     sum(rank(x)) == n * (n + 1) / 2,
     identical(unique(x), x[match(x, x) == seq_along(x)]),

@@ -29,12 +29,12 @@ declare!(
         .help("Rounds so that numbers tiny beside the largest become zero.", "zapsmall(c(1, 1e-20))"),
 );
 
-fn rounded(x: Value, digits: &Value, rule: fn(f64, f64) -> f64) -> Result {
+fn rounded(x: Value, digits: &Value, rule: impl Fn(f64, f64) -> f64 + Sync) -> Result {
     match digits.as_real().filter(|_| digits.len() == 1) {
         Some(digits) if x.type_of() == Type::Complex => {
             each_complex(&x, &|z| Complex::new(rule(z.re, digits), rule(z.im, digits)))
         }
-        Some(digits) => transform(x, &|piece| piece.iter_mut().for_each(|x| *x = rule(*x, digits))),
+        Some(digits) => transform(x, &lanes(|x| rule(x, digits))),
         None => each_pair(&x, digits, &rule),
     }
 }
