@@ -54,7 +54,8 @@ pub fn order(values: &[f64]) -> Vec<usize> {
 /// those bits cannot tell apart are then sorted by their whole keys.
 pub fn order_by_key(len: usize, key_at: impl Fn(usize) -> u64) -> Vec<usize> {
     let (least, most) = (0..len).map(&key_at).fold((u64::MAX, 0), |(least, most), key| (least.min(key), most.max(key)));
-    let (unused_bits, position_bits) = (most.wrapping_sub(least).leading_zeros().min(63), usize::BITS - len.leading_zeros());
+    let (unused_bits, position_bits) =
+        (most.wrapping_sub(least).leading_zeros().min(63), usize::BITS - len.leading_zeros());
     let mask = (1 << position_bits) - 1;
     let mut words: Vec<u64> = (0..len).map(|at| ((key_at(at) - least) << unused_bits & !mask) | at as u64).collect();
     sort_keyed(&mut words);
