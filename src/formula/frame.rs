@@ -189,6 +189,10 @@ impl Frame {
         }
         self.is_finite = all_finite(&self.columns);
         if self.is_finite && matches!(name, Some("na.omit" | "na.exclude" | "na.fail")) {
+            // Rows that have been through a selection keep their numbers as names, as `as.matrix` shows.
+            if self.row_names.range_start() == Some(1) {
+                self.row_names = Value::range(1, self.rows());
+            }
             return Ok(());
         }
         self.is_finite = false;

@@ -36,7 +36,8 @@ pub fn as_formula(r: &Interp, object: &Value, env: &Env) -> Result {
             _ => bail!("invalid formula {text:?}: not a call"),
         }
     } else if object.is_list() {
-        r.call("formula", args![object, "env" => env.clone()])
+        let formula = r.call("formula", args![object])?;
+        Ok(if object.is_data_frame() && object.attr("terms").is_none() { formula.with_attr(".Environment", env.clone()) } else { formula })
     } else {
         bail!("invalid formula")
     }

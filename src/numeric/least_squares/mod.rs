@@ -81,6 +81,10 @@ impl Problem<'_> {
         if triangle.rank == self.used_rows(0..residuals.len()) {
             let fitted_exactly = |row: &usize| self.weights.is_none_or(|weights| weights[*row] > 0.0);
             (0..residuals.len()).filter(fitted_exactly).for_each(|row| residuals[row] = 0.0);
+        } else if !self.is_tall() {
+            // What is below the precision of the refinement is zero: the residual of a row with leverage one.
+            let noise = |row: usize| 1e-26 * self.response[row].abs();
+            residuals.iter_mut().enumerate().filter(|(row, value)| value.abs() < noise(*row)).for_each(|(_, value)| *value = 0.0);
         }
         residuals
     }

@@ -144,7 +144,7 @@ impl CoefficientTable {
 }
 
 fn numeric_columns(table: &Value) -> Result<Vec<Vec<f64>>> {
-    if table.is_data_frame() {
+    if table.is_data_frame() && table.items().iter().all(|column| column.len() == table.nrow()) {
         return table.items().iter().map(|column| Ok(column.reals()?.into_owned())).collect();
     }
     let Some((rows, columns)) = table.matrix_dim() else { bail!("'x' must be coefficient matrix/data frame") };

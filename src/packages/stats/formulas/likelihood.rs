@@ -18,6 +18,12 @@ declare!(
         args.take("x")
     })
     .invisible(),
+    builtin("str.logLik", "object, ...", |r, args| {
+        let x = args.value("object")?;
+        outln!(r, "Class 'logLik' : {} (df={})", numbers(&x.reals()?, 4).join(", "), shown(r, attribute(x, "df")));
+        Ok(Value::Null)
+    })
+    .invisible(),
     builtin("AIC", "object, ..., k = 2", |r, args| {
         let penalty = args.real("k")?;
         criterion(r, args, "AIC", Some(penalty))

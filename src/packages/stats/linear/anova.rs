@@ -11,6 +11,7 @@ use crate::packages::stats::formulas::formula_of;
 declare!(builtin("anova.lm", "object, ..., scale = 0, test = \"F\"", anova).also("anova.lmlist"));
 
 /// What one term adds to those before it.
+#[derive(Clone)]
 pub struct TermSum {
     /// Its position in the formula; the intercept's is zero.
     pub index: usize,
@@ -21,6 +22,13 @@ pub struct TermSum {
 }
 
 impl TermSum {
+    /// `effects` are those of each response, and `columns` the term's positions among them.
+    pub fn of_effects(index: usize, label: Text, effects: &[Vec<f64>], columns: &[usize]) -> TermSum {
+        let pairs = effects.iter().flat_map(|a| effects.iter().map(move |b| (a, b)));
+        let products = pairs.map(|(a, b)| columns.iter().map(|&at| a[at] * b[at]).sum()).collect();
+        TermSum { index, label, df: columns.len(), products }
+    }
+
     pub fn of_residuals(fit: &LinearFit) -> TermSum {
         let count = fit.responses();
         let products = (0..count * count).map(|at| fit.residual_product(at % count, at / count)).collect();
@@ -38,10 +46,8 @@ pub fn term_sums(fit: &LinearFit) -> Result<Vec<TermSum>> {
     let sum = |columns: &[i32]| {
         let (index, own) = (columns[0].max(0) as usize, start..start + columns.len());
         start = own.end;
-        let pairs = effects.iter().flat_map(|a| effects.iter().map(move |b| (a, b)));
-        let products = pairs.map(|(a, b)| dot(&a[own.clone()], &b[own.clone()])).collect();
         let label = labels.get(index.wrapping_sub(1)).cloned().unwrap_or("(Intercept)".into());
-        TermSum { index, label, df: columns.len(), products }
+        TermSum::of_effects(index, label, &effects, &own.collect::<Vec<_>>())
     };
     Ok(terms.chunk_by(|a, b| a == b).map(sum).collect())
 }

@@ -2,6 +2,7 @@
 
 use super::LinearFit;
 use crate::eval::prelude::*;
+use crate::numeric::linalg::dot;
 use crate::numeric::least_squares::{DEFAULT_TOLERANCE, Qr};
 use crate::packages::base::algebra::qr_of;
 use crate::packages::modelling::{check_finite, pad};
@@ -17,6 +18,17 @@ declare!(
     builtin("influence.lm", "model, do.coef = TRUE, ...", |r, args| {
         influence_of(r, args.value("model")?, args.flag("do.coef")?)
     }),
+    builtin("qr.influence", "qr, res, tol = 10 * .Machine$double.eps", |_, args| {
+        let (qr, residuals) = (qr_of(args.value("qr")?)?, args.reals("res")?);
+        if residuals.len() != qr.rows {
+            bail!("'res' must have one value for each row");
+        }
+        let hat = leverages(&qr).0;
+        let sigmas = deleted_sigmas(&residuals, &hat, qr.rank);
+        Ok(Record::new().with("hat", hat).with("sigma", sigmas).with("wt.res", args.value("res")?).build())
+    })
+    .lacks("tol")
+    .help("As lm.influence, from a QR decomposition.", "qr.influence(qr(cbind(1, 1:4)), c(1, -1, -1, 1))$hat"),
     builtin("hat", "x, intercept = TRUE", |_, args| {
         let x = args.value("x")?;
         if x.inherits("qr") {
@@ -43,6 +55,18 @@ pub(super) fn leverages(qr: &Qr) -> (Vec<f64>, Vec<f64>) {
     (leverages, basis)
 }
 
+/// The error in predicting a row from the others. A row of leverage one cannot be predicted, and changes nothing.
+fn deleted_residual(residual: f64, leverage: f64) -> f64 {
+    if leverage < 1.0 { residual / (1.0 - leverage) } else { 0.0 }
+}
+
+/// The residual standard deviation without each row in turn.
+fn deleted_sigmas(residuals: &[f64], leverages: &[f64], rank: usize) -> Vec<f64> {
+    let (total, df) = (dot(residuals, residuals), residuals.len() as f64 - rank as f64 - 1.0);
+    let sigma = |(&residual, &leverage): (&f64, &f64)| ((total - residual * deleted_residual(residual, leverage)) / df).sqrt();
+    residuals.iter().zip(leverages).map(sigma).collect()
+}
+
 /// The list that `influence` gives: for a `glm` it has both deviance and Pearson residuals.
 pub(super) fn influence_of(r: &Interp, fit: &Value, with_coefficients: bool) -> Result {
     if !fit.inherits("glm") {
@@ -67,13 +91,6 @@ fn influence(r: &Interp, value: &Value, with_coefficients: bool, residual_name: 
         bail!("non-NA residual length does not match cases used in fitting");
     }
     let (leverages, basis) = leverages(&qr);
-    // The error in predicting a row from the others; a row of leverage one cannot be predicted, and changes nothing.
-    let deleted =
-        |at: usize| if leverages[at % rows] < 1.0 { residuals[at] / (1.0 - leverages[at % rows]) } else { 0.0 };
-    let totals: Vec<f64> =
-        residuals.chunks_exact(rows).map(|column| column.iter().map(|value| value * value).sum()).collect();
-    let sigma =
-        |at: usize| ((totals[at / rows] - residuals[at] * deleted(at)) / (rows as f64 - fit.rank as f64 - 1.0)).sqrt();
     let labels = named_residuals.names_value().or(named_residuals.dimnames_at(0));
     let mut parts = Record::new().with("hat", padded_with(value, Value::from(&leverages[..]).with_names(labels), 0.0)?);
     if with_coefficients {
@@ -83,7 +100,7 @@ fn influence(r: &Interp, value: &Value, with_coefficients: bool, residual_name: 
             triangle.solve(&mut direction);
             for (response, block) in changes.chunks_exact_mut((rows * fit.rank).max(1)).enumerate() {
                 let cells = block.iter_mut().skip(row).step_by(rows).zip(&direction);
-                cells.for_each(|(cell, step)| *cell = step * deleted(response * rows + row));
+                cells.for_each(|(cell, step)| *cell = step * deleted_residual(residuals[response * rows + row], leverages[row]));
             }
         }
         let names = fit.names().select(&triangle.independent().to_vec().into());
@@ -100,8 +117,8 @@ fn influence(r: &Interp, value: &Value, with_coefficients: bool, residual_name: 
         parts.push("coefficients", changes);
     }
     let sigmas =
-        (0..residuals.len()).map(sigma).collect::<Value>().with_attributes(named_residuals.attributes().shape());
-    let sigmas = padded_with(value, sigmas, (totals[0] / fit.df).sqrt())?;
+        residuals.chunks_exact(rows).flat_map(|own| deleted_sigmas(own, &leverages, fit.rank)).collect::<Value>().with_attributes(named_residuals.attributes().shape());
+    let sigmas = padded_with(value, sigmas, (dot(&residuals, &residuals) / fit.df).sqrt())?;
     Ok(parts.with("sigma", sigmas).with(residual_name, pad(value, named_residuals.clone())?))
 }
 

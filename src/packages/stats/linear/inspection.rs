@@ -21,7 +21,7 @@ declare!(
     builtin("alias.formula", "object, data, ...", |r, args| {
         r.call("alias", args![r.call("aov", args![args.value("object")?, "data" => args.given("data")])?])
     }),
-    builtin("print.mtable", "x, ...", print_table).invisible(),
+    builtin("print.fractions", "x, ...", print_fractions).invisible(),
     builtin("dummy.coef", "object, use.na = FALSE, ...", dummy_coefficients)
         .generic()
         .lacks("use.na")
@@ -52,7 +52,7 @@ fn alias(r: &Interp, args: &mut Args) -> Result {
         let names = |columns: &[usize]| fit.names().select(&columns.to_vec().into());
         let table = Value::matrix(zap_small(&cells, 12.0), dependencies.len(), fit.rank);
         let table = table.with_dimnames(names(&pivot[fit.rank..]), names(&pivot[..fit.rank]));
-        report.push("Complete", table.with_class(["mtable", "fractions", "matrix", "array"]));
+        report.push("Complete", table.with_class(["fractions", "matrix", "array"]));
     }
     Ok(report.class("listof"))
 }
@@ -71,20 +71,12 @@ fn fraction(value: f64) -> String {
     if current.1 == 1.0 { number(current.0, 15) } else { format!("{}/{}", number(current.0, 15), current.1) }
 }
 
-/// A table of `alias` as fractions, or one of `model.tables` as numbers.
-fn print_table(r: &Interp, args: &mut Args) -> Result {
+fn print_fractions(r: &Interp, args: &mut Args) -> Result {
     let table = args.value("x")?;
-    if table.inherits("fractions") {
-        let texts: Vec<String> = table.reals()?.iter().map(|&value| fraction(value)).collect();
-        let width = texts.iter().map(String::len).max().unwrap_or(0);
-        let cells: Value = texts.iter().map(|text| format!("{text:>width$}")).collect();
-        print_cells(r, cells.with_attributes(table.attributes().shape()), false)?;
-    } else {
-        let digits = args.dot("digits").and_then(Value::as_real).map_or(r.digits(), |digits| digits as usize);
-        let values =
-            Value::from(zap_small(&table.reals()?, r.digits() as f64)).with_attributes(table.attributes().shape());
-        r.print_with(&values, &r.style().digits(digits))?;
-    }
+    let texts: Vec<String> = table.reals()?.iter().map(|&value| fraction(value)).collect();
+    let width = texts.iter().map(String::len).max().unwrap_or(0);
+    let cells: Value = texts.iter().map(|text| format!("{text:>width$}")).collect();
+    print_cells(r, cells.with_attributes(table.attributes().shape()), false)?;
     args.take("x")
 }
 

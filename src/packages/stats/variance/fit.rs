@@ -20,11 +20,14 @@ declare!(
         .help("Fits an analysis of variance.", "summary(aov(breaks ~ wool * tension, warpbreaks))"),
     builtin("manova", FORMALS, |r, args| {
         let mut fit = aov(r, args)?;
-        if !fit.inherits("maov") {
-            bail!("need multiple responses");
+        if fit.inherits("aovlist") {
+            let strata = fit.named_items().map(|(name, stratum)| Ok((name, as_manova(stratum.clone())?)));
+            let strata = strata.collect::<Result<Record>>()?.build().with_attributes(fit.attributes().clone());
+            return Ok(strata.with_attr("call", args.call()));
         }
+        
         fit.assign_field("call", args.call())?;
-        Ok(fit.with_class(["manova", "maov", "aov", "mlm", "lm"]))
+        as_manova(fit)
     })
     .lazy("subset weights offset")
     .lacks("projections")
@@ -42,6 +45,13 @@ const LEAST_PRESENCE: f64 = 1e-5;
 fn with_class_of_aov(fit: Value) -> Value {
     let has_several = fit.field("residuals").is_some_and(Value::is_matrix);
     if has_several { fit.with_class(["maov", "aov", "mlm", "lm"]) } else { fit.with_class(["aov", "lm"]) }
+}
+
+fn as_manova(fit: Value) -> Result {
+    if !fit.inherits("maov") {
+        bail!("need multiple responses");
+    }
+    Ok(fit.with_class(["manova", "maov", "aov", "mlm", "lm"]))
 }
 
 fn aov(r: &Interp, args: &mut Args) -> Result {

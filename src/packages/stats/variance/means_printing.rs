@@ -1,11 +1,18 @@
 //! How the result of `model.tables` prints.
 
 use crate::eval::prelude::*;
-use crate::format::{formatted, numbers};
+use crate::format::numbers;
 use crate::numeric::rounding::zap_small;
 use crate::packages::modelling::print_cells;
 
-declare!(builtin("print.tables_aov", "x, digits = 4L, ...", print_tables).invisible());
+declare!(
+    builtin("print.tables_aov", "x, digits = 4L, ...", print_tables).invisible(),
+    builtin("print.mtable", "x, ..., digits = getOption(\"digits\")", |r, args| {
+        print_table(r, args.value("x")?, args.count("digits")?)?;
+        args.take("x")
+    })
+    .invisible(),
+);
 
 fn print_tables(r: &Interp, args: &mut Args) -> Result {
     let (result, digits) = (args.value("x")?, args.count("digits")?.clamp(1, 22));
@@ -18,11 +25,10 @@ fn print_tables(r: &Interp, args: &mut Args) -> Result {
             continue;
         }
         outln!(r, "\n {label} ");
-        let values =
-            Value::from(zap_small(&table.reals()?, r.digits() as f64)).with_attributes(table.attributes().shape());
-        match counts.field(label).filter(|counts| counts.len() > 1 && counts.len() == values.len()) {
-            Some(counts) => print_with_counts(r, &values, &counts.reals()?, digits)?,
-            None => print_cells(r, with_blanks(&values, digits), false)?,
+        
+        match counts.field(label).filter(|counts| counts.len() > 1 && counts.len() == table.len()) {
+            Some(counts) => print_with_counts(r, table, &counts.reals()?, digits)?,
+            None => print_table(r, table, digits)?,
         }
     }
     if let Some(errors) = result.field("se").filter(|errors| errors.len() == counts.len()) {
@@ -41,15 +47,12 @@ fn print_tables(r: &Interp, args: &mut Args) -> Result {
     args.take("x")
 }
 
-/// An empty cell shows as nothing.
-fn with_blanks(values: &Value, digits: usize) -> Value {
-    let texts = formatted(values, digits);
-    let cells = texts
-        .strings()
-        .iter()
-        .enumerate()
-        .map(|(at, text)| if values.view().is_na_at(at) { Text::EMPTY } else { text.clone() });
-    cells.collect::<Value>().with_attributes(values.attributes().shape())
+/// The largest value gets about `digits` digits. An empty cell shows as nothing.
+fn print_table(r: &Interp, table: &Value, digits: usize) -> Result<()> {
+    let values = zap_small(&table.reals()?, digits as f64);
+    let cell = |(text, value): (String, &f64)| if value.is_nan() { String::new() } else { text };
+    let cells: Value = numbers(&values, r.digits()).into_iter().zip(&values).map(cell).collect();
+    print_cells(r, cells.with_attributes(table.attributes().shape()), false)
 }
 
 /// An unbalanced table has the number of rows in each cell below its value.
@@ -66,5 +69,5 @@ fn print_with_counts(r: &Interp, table: &Value, counts: &[f64], digits: usize) -
     if let Some(first) = dimnames.items_mut().and_then(|all| all.first_mut()) {
         *first = first.strings().iter().flat_map(|level| [level.as_str(), "rep"]).collect();
     }
-    print_cells(r, with_blanks(&cells.with_dim(&dim).with_attr("dimnames", dimnames), digits), false)
+    print_table(r, &cells.with_dim(&dim).with_attr("dimnames", dimnames), digits)
 }

@@ -4,6 +4,7 @@ mod fit;
 mod means;
 mod means_printing;
 mod multivariate;
+mod split;
 mod summary;
 mod tukey;
 

@@ -14,10 +14,11 @@ declare!(
         "object, intercept = FALSE, split, expand.split = TRUE, keep.zero.df = TRUE, ...",
         summarise
     )
-    .lacks("split expand.split keep.zero.df"),
+    .lacks("keep.zero.df"),
     builtin("summary.aovlist", "object, ...", |r, args| {
         let strata = args.value("object")?.named_items().filter(|(name, _)| *name != "(Intercept)");
-        let summaries = strata.map(|(name, fit)| Ok((format!("Error: {name}"), r.call("summary", args![fit])?)));
+        let summarise = |fit: &Value| r.call("summary", [Arg::new(fit)].into_iter().chain(args.dots().iter().cloned()));
+        let summaries = strata.map(|(name, fit)| Ok((format!("Error: {name}"), summarise(fit)?)));
         Ok(summaries.collect::<Result<Record>>()?.class("summary.aovlist"))
     }),
     builtin(
@@ -47,7 +48,8 @@ fn print_fit(r: &Interp, args: &mut Args) -> Result {
     let (count, residual) = (fit.responses(), (fit.df > 0.0).then(|| TermSum::of_residuals(&fit)));
     let columns: Vec<&TermSum> = terms.iter().chain(&residual).collect();
     let sums: Vec<f64> = columns.iter().flat_map(|term| term.products.iter().step_by(count + 1)).copied().collect();
-    let sums = numbers(&zap_small(&sums, r.digits() as f64), r.digits());
+    let sums = zap_small(&sums, r.digits() as f64);
+    let sums = if terms.is_empty() { sums.iter().map(|&sum| shown(r, sum)).collect() } else { numbers(&sums, r.digits()) };
     let cells: Value =
         sums.chunks(count).zip(&columns).flat_map(|(sums, term)| [sums, &[term.df.to_string()]].concat()).collect();
     let mut row_names = if count == 1 { vec!["Sum of Squares".into()] } else { fit.response_names("resp ") };
@@ -89,8 +91,13 @@ fn print_omitted(r: &Interp, omitted: Option<&Value>) {
 fn print_strata(r: &Interp, args: &mut Args) -> Result {
     let strata = args.value("x")?;
     print_call(r, "\nCall:", strata.attr("call").unwrap_or(&Value::Null));
-    if let Some(mean) = strata.field("(Intercept)").and_then(|fit| fit.field("coefficients")?.as_real()) {
-        outln!(r, "\nGrand Mean: {}", shown(r, mean));
+    match strata.field("(Intercept)").and_then(|fit| fit.field("coefficients")) {
+        Some(means) if means.is_matrix() => {
+            outln!(r, "\nGrand Means:");
+            print_numbers(r, &means.subset(&[1.into(), Value::Missing], true)?, r.digits(), 1)?;
+        }
+        Some(mean) => outln!(r, "\nGrand Mean: {}", shown(r, mean.as_real().unwrap_or(NA_REAL))),
+        None => {}
     }
     for (number, (name, fit)) in (1..).zip(strata.named_items().filter(|(name, _)| *name != "(Intercept)")) {
         outln!(r, "\nStratum {number}: {name}");
@@ -102,6 +109,9 @@ fn print_strata(r: &Interp, args: &mut Args) -> Result {
 fn summarise(_: &Interp, args: &mut Args) -> Result {
     let (fit, with_intercept) = (LinearFit::read(args.value("object")?)?, args.flag("intercept")?);
     let mut terms = term_sums(&fit)?;
+    if let Some(split) = args.optional("split")? {
+        terms = super::split::with_parts(&fit, terms, split, args.flag("expand.split")?)?;
+    }
     terms.extend((fit.df > 0.0).then(|| TermSum::of_residuals(&fit)));
     let width = terms.iter().map(|term| crate::format::width(&term.label)).max().unwrap_or(0);
     terms.retain(|term| with_intercept || term.index > 0);

@@ -1,0 +1,16 @@
+# Tests, profile intervals and deletion diagnostics of generalised linear models.
+counts <- glm(breaks ~ wool * tension, poisson, warpbreaks)
+anova(counts)
+anova(counts, test = "Rao")
+anova(update(counts, . ~ wool), counts, test = "Cp")
+drop1(counts, ~ ., test = "LRT")
+sizes <- glm(Volume ~ log(Girth), Gamma(log), trees)
+anova(sizes)
+add1(sizes, ~ . + Height, test = "F")
+suppressMessages(confint(sizes, level = 0.9))
+gears <- glm(am ~ wt, binomial, mtcars)
+suppressMessages(confint(gears, "wt"))
+head(cbind(hatvalues(gears), rstandard(gears), rstudent(gears), cooks.distance(gears), dffits(gears), dfbetas(gears)), 3)
+predict(gears, data.frame(wt = c(3, NA)), type = "response", se.fit = TRUE)
+c(AIC(sizes), BIC(gears), sigma(sizes), nobs(gears))
+simulate(gears, 2, seed = 1)[1:4, ]
