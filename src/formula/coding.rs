@@ -42,7 +42,7 @@ impl Coded {
     pub fn parts(&self, r: &Interp, source: usize, name: &str, by_contrasts: bool) -> Result<Vec<(Part, Text)>> {
         let part = |reading: Reading| Part { source, reading };
         if !self.values.is_factor() {
-            let count = self.values.ncol();
+            let count = self.values.len().checked_div(self.values.nrow()).unwrap_or(self.values.ncol());
             let suffix = |at: usize| if count == 1 { Text::EMPTY } else { column_suffix(&self.values, at) };
             return Ok((0..count).map(|at| (part(Reading::Column(at)), suffix(at))).collect());
         }
@@ -71,7 +71,7 @@ fn with_row_levels(contrasts: &Value, factor: &Value) -> Result {
 }
 
 fn column_suffix(matrix: &Value, at: usize) -> Text {
-    matrix.dimnames_at(1).map_or_else(|| (at + 1).into(), |names| names.label_at(at))
+    matrix.dimnames_at(1).filter(|_| matrix.is_matrix()).map_or_else(|| (at + 1).into(), |names| names.label_at(at))
 }
 
 /// The name of the contrast function that `options(contrasts)` gives a factor.

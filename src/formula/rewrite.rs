@@ -37,7 +37,11 @@ pub fn as_formula(r: &Interp, object: &Value, env: &Env) -> Result {
         }
     } else if object.is_list() {
         let formula = r.call("formula", args![object])?;
-        Ok(if object.is_data_frame() && object.attr("terms").is_none() { formula.with_attr(".Environment", env.clone()) } else { formula })
+        Ok(if object.is_data_frame() && object.attr("terms").is_none() {
+            formula.with_attr(".Environment", env.clone())
+        } else {
+            formula
+        })
     } else {
         bail!("invalid formula")
     }

@@ -84,7 +84,11 @@ impl Problem<'_> {
         } else if !self.is_tall() {
             // What is below the precision of the refinement is zero: the residual of a row with leverage one.
             let noise = |row: usize| 1e-26 * self.response[row].abs();
-            residuals.iter_mut().enumerate().filter(|(row, value)| value.abs() < noise(*row)).for_each(|(_, value)| *value = 0.0);
+            residuals
+                .iter_mut()
+                .enumerate()
+                .filter(|(row, value)| value.abs() < noise(*row))
+                .for_each(|(_, value)| *value = 0.0);
         }
         residuals
     }

@@ -33,7 +33,7 @@ impl Model {
         };
         if options.data.is_list() {
             let check = Borrowing { r, fit, newdata: &options.data, env: terms.env() };
-            terms.variables.iter().chain(offset).try_for_each(|variable| check.refuse_in(variable))?;
+            terms.variables.iter().chain(offset).try_for_each(|variable| check.refuse_in(variable, true))?;
         }
         let frame = Frame::build(r, &terms.value, &options)?;
         if newdata.is_data_frame() && frame.rows() + frame.na_action.len() != newdata.nrow() {
@@ -74,28 +74,31 @@ struct Borrowing<'a> {
 }
 
 impl Borrowing<'_> {
-    fn refuse_in(&self, code: &Value) -> Result<()> {
+    /// A name that `is_whole_variable` is per-row whatever its length.
+    fn refuse_in(&self, code: &Value, is_whole_variable: bool) -> Result<()> {
         check_stack()?;
         let is_new = |name: Symbol| self.newdata.position_of(name.as_str()).is_some();
         let Some(call) = code.as_call() else {
             let outside = code.as_symbol().filter(|&name| !is_new(name));
             let value = outside.map(|name| self.r.get(name, &self.env)).transpose()?.flatten();
-            return value.map_or(Ok(()), |value| self.refuse_if_per_row(code, &value));
+            return value.map_or(Ok(()), |value| self.refuse_unless_constant(code, &value, !is_whole_variable));
         };
         let parts = match (call.name(), &call.args[..]) {
             (Some("function" | "::"), _) => &[],
             (Some("$"), [table, _]) if symbols_in(&table.value).into_iter().any(is_new) => &[][..],
             (Some("[" | "[["), [_, indices @ ..]) if symbols_in(code).into_iter().any(is_new) => indices,
-            (Some("$" | "[" | "[["), _) => return self.refuse_if_per_row(code, &self.r.eval(code, &self.env)?),
+            (Some("$" | "[" | "[["), _) => {
+                return self.refuse_unless_constant(code, &self.r.eval(code, &self.env)?, true);
+            }
             (_, parts) => parts,
         };
-        parts.iter().try_for_each(|part| self.refuse_in(&part.value))
+        parts.iter().try_for_each(|part| self.refuse_in(&part.value, false))
     }
 
     /// A value with fewer rows than the fit is a constant, such as a degree or the knots of a spline.
-    fn refuse_if_per_row(&self, code: &Value, value: &Value) -> Result<()> {
+    fn refuse_unless_constant(&self, code: &Value, value: &Value, may_be_constant: bool) -> Result<()> {
         let per_row = ["residuals", "fitted.values", "model", "y"].into_iter().find_map(|name| self.fit.field(name));
-        let is_constant = value.nrow() < per_row.map_or(0, Value::nrow).max(2);
+        let is_constant = may_be_constant && value.nrow() < per_row.map_or(0, Value::nrow).max(2);
         if is_constant || !value.is_atomic() || self.holds(value)? || is_training_data(self.r, self.fit, self.newdata)?
         {
             return Ok(());

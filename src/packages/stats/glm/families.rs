@@ -168,7 +168,7 @@ pub fn functions_of<'a>(r: &'a Interp, family: &Value) -> Box<dyn Family<Error> 
     let variance =
         of_family.or(VARIANCES.iter().find(|code| Some(code.name) == text("varfun")).map(|code| code.native));
     let is_provided = |(part, _): &(&str, &str)| match family.field(part) {
-        Some(Value::Closure(closure)) => closure.env == Env::base(),
+        Some(Value::Closure(closure)) => closure.env.ancestry().all(|env| env != Env::global()),
         _ => false,
     };
     match link.zip(variance).filter(|_| LINK_PARTS.iter().chain(&VARIANCE_PARTS).all(is_provided)) {

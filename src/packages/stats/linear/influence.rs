@@ -2,8 +2,8 @@
 
 use super::LinearFit;
 use crate::eval::prelude::*;
-use crate::numeric::linalg::dot;
 use crate::numeric::least_squares::{DEFAULT_TOLERANCE, Qr};
+use crate::numeric::linalg::dot;
 use crate::packages::base::algebra::qr_of;
 use crate::packages::modelling::{check_finite, pad};
 
@@ -63,7 +63,8 @@ fn deleted_residual(residual: f64, leverage: f64) -> f64 {
 /// The residual standard deviation without each row in turn.
 fn deleted_sigmas(residuals: &[f64], leverages: &[f64], rank: usize) -> Vec<f64> {
     let (total, df) = (dot(residuals, residuals), residuals.len() as f64 - rank as f64 - 1.0);
-    let sigma = |(&residual, &leverage): (&f64, &f64)| ((total - residual * deleted_residual(residual, leverage)) / df).sqrt();
+    let sigma =
+        |(&residual, &leverage): (&f64, &f64)| ((total - residual * deleted_residual(residual, leverage)) / df).sqrt();
     residuals.iter().zip(leverages).map(sigma).collect()
 }
 
@@ -100,7 +101,9 @@ fn influence(r: &Interp, value: &Value, with_coefficients: bool, residual_name: 
             triangle.solve(&mut direction);
             for (response, block) in changes.chunks_exact_mut((rows * fit.rank).max(1)).enumerate() {
                 let cells = block.iter_mut().skip(row).step_by(rows).zip(&direction);
-                cells.for_each(|(cell, step)| *cell = step * deleted_residual(residuals[response * rows + row], leverages[row]));
+                cells.for_each(|(cell, step)| {
+                    *cell = step * deleted_residual(residuals[response * rows + row], leverages[row])
+                });
             }
         }
         let names = fit.names().select(&triangle.independent().to_vec().into());
@@ -116,8 +119,11 @@ fn influence(r: &Interp, value: &Value, with_coefficients: bool, residual_name: 
         };
         parts.push("coefficients", changes);
     }
-    let sigmas =
-        residuals.chunks_exact(rows).flat_map(|own| deleted_sigmas(own, &leverages, fit.rank)).collect::<Value>().with_attributes(named_residuals.attributes().shape());
+    let sigmas = residuals
+        .chunks_exact(rows)
+        .flat_map(|own| deleted_sigmas(own, &leverages, fit.rank))
+        .collect::<Value>()
+        .with_attributes(named_residuals.attributes().shape());
     let sigmas = padded_with(value, sigmas, (dot(&residuals, &residuals) / fit.df).sqrt())?;
     Ok(parts.with("sigma", sigmas).with(residual_name, pad(value, named_residuals.clone())?))
 }

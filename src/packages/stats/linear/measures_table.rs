@@ -2,11 +2,11 @@
 
 use super::deletion::{Deletion, Row};
 use crate::eval::prelude::*;
-use crate::value::is_na_real;
 use crate::format::{deparse, numbers};
 use crate::numeric::distributions::{Distribution, FisherF};
 use crate::numeric::rounding::round;
 use crate::packages::modelling::{digits_of, print_cells};
+use crate::value::is_na_real;
 
 declare!(
     builtin("influence.measures", "model, infl", measures)
@@ -31,7 +31,11 @@ fn measures(r: &Interp, args: &mut Args) -> Result {
     add(&changes.reals()?, &|change| change.abs() > 1.0);
     add(&deletion.map(&Row::change_in_fit)?.reals()?, &|change| change.abs() > 3.0 * (rank / (rows - rank)).sqrt());
     // A row that was excluded changes nothing.
-    let ratios = deletion.covariance_ratios()?.into_reals()?.into_iter().map(|ratio| if is_na_real(ratio) { 1.0 } else { ratio });
+    let ratios = deletion
+        .covariance_ratios()?
+        .into_reals()?
+        .into_iter()
+        .map(|ratio| if is_na_real(ratio) { 1.0 } else { ratio });
     add(&ratios.collect::<Vec<_>>(), &|ratio| (1.0 - ratio).abs() > 3.0 * rank / (rows - rank));
     add(&deletion.cooks_distances()?.reals()?, &|distance| cooks.cdf(distance) > 0.5);
     add(&leverages, &|leverage| leverage > 3.0 * rank / rows);

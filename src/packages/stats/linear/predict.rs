@@ -81,7 +81,12 @@ impl<'a> Prediction<'a> {
         } else if !rows.is_empty() {
             marked = Some(rows.iter().map(|row| row + 1).collect::<Value>().with_names(labels.select(&rows.into())));
         }
-        Ok(Spread { values: Value::from(values).with_names((!labels.is_empty()).then_some(labels)).with_attr("non-estim", marked), variances })
+        Ok(Spread {
+            values: Value::from(values)
+                .with_names((!labels.is_empty()).then_some(labels))
+                .with_attr("non-estim", marked),
+            variances,
+        })
     }
 
     /// The rows that do not obey the linear relations among the training columns.

@@ -25,7 +25,7 @@ declare!(
             let strata = strata.collect::<Result<Record>>()?.build().with_attributes(fit.attributes().clone());
             return Ok(strata.with_attr("call", args.call()));
         }
-        
+
         fit.assign_field("call", args.call())?;
         as_manova(fit)
     })

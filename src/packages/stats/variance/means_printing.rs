@@ -25,7 +25,7 @@ fn print_tables(r: &Interp, args: &mut Args) -> Result {
             continue;
         }
         outln!(r, "\n {label} ");
-        
+
         match counts.field(label).filter(|counts| counts.len() > 1 && counts.len() == table.len()) {
             Some(counts) => print_with_counts(r, table, &counts.reals()?, digits)?,
             None => print_table(r, table, digits)?,

@@ -49,7 +49,8 @@ fn print_fit(r: &Interp, args: &mut Args) -> Result {
     let columns: Vec<&TermSum> = terms.iter().chain(&residual).collect();
     let sums: Vec<f64> = columns.iter().flat_map(|term| term.products.iter().step_by(count + 1)).copied().collect();
     let sums = zap_small(&sums, r.digits() as f64);
-    let sums = if terms.is_empty() { sums.iter().map(|&sum| shown(r, sum)).collect() } else { numbers(&sums, r.digits()) };
+    let sums =
+        if terms.is_empty() { sums.iter().map(|&sum| shown(r, sum)).collect() } else { numbers(&sums, r.digits()) };
     let cells: Value =
         sums.chunks(count).zip(&columns).flat_map(|(sums, term)| [sums, &[term.df.to_string()]].concat()).collect();
     let mut row_names = if count == 1 { vec!["Sum of Squares".into()] } else { fit.response_names("resp ") };
