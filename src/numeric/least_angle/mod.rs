@@ -68,6 +68,9 @@ pub struct Path {
 /// `x` and `y` are finite, with at least one row and one column.
 pub fn path(x: View, y: &[f64], settings: &Settings) -> Result<Path, Failure> {
     let predictors = Predictors::new(x, y, settings);
+    if !predictors.norms.iter().chain(&predictors.response_products).all(|value| value.is_finite()) {
+        return Err(Failure::invalid("the data are too large for their squares to be held: rescale them"));
+    }
     let (size, dimension) = (x.columns(), x.rows() - usize::from(settings.intercept));
     let mut correlations = predictors.response_products.clone();
     let mut is_waiting: Vec<bool> = predictors.is_constant.iter().map(|constant| !constant).collect();

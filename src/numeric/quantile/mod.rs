@@ -17,7 +17,7 @@ mod tests;
 
 pub use constrained::constrained;
 pub use interior_point::frisch_newton;
-pub use parametric::{Breakpoint, Crossing, process, rank_interval};
+pub use parametric::{Breakpoint, Crossing, RankTest, process};
 pub use preprocess::{preprocessed, subsample_size};
 pub use simplex::Tableau;
 pub use sparsity::{bandwidth, difference_densities, kernel_densities, sparsity};

@@ -6,12 +6,13 @@
 
 use super::TOLERANCE;
 use super::simplex::{Edge, Tableau, Variable};
-use crate::numeric::linalg::{View, axpy, dot};
+use crate::numeric::linalg::{View, axpy, dot, norm};
 use crate::numeric::{Failure, check_interrupt};
 
 impl Tableau {
     /// Adds `t tilt'b` to the loss for the largest `t` at which this vertex is optimal. Returns it, and the edge that opens.
-    fn tilt(&mut self, tilt: &[f64]) -> Option<(f64, Edge)> {
+    /// A tie goes to the `latest` column to have been pivoted, so that the row which has just met the plane crosses it.
+    fn tilt(&mut self, tilt: &[f64], latest: usize) -> Option<(f64, Edge)> {
         let size = tilt.len();
         let cost_rate =
             |variable: &Variable| if let Variable::Coefficient(index) = variable { tilt[*index] } else { 0.0 };
@@ -22,7 +23,8 @@ impl Tableau {
             let room = self.tau - f64::from(rate < 0.0) - self.shadow_cost(column);
             ((room / rate).max(0.0), Edge { column, sign: rate.signum(), gain: 0.0 })
         });
-        let (amount, edge) = limits.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let handicapped = |(amount, edge): &(f64, Edge)| amount + if edge.column == latest { 0.0 } else { 1e-12 };
+        let (amount, edge) = limits.min_by(|a, b| handicapped(a).total_cmp(&handicapped(b)))?;
         axpy(amount, &cost_rates, &mut self.costs[..size]);
         Some((amount, edge))
     }
@@ -46,32 +48,45 @@ impl Crossing {
     }
 }
 
-/// Where the rank score of a coefficient, in units of its standard `deviation`, passes `cutoff`: below the estimate and
-/// above it. An end that does not exist is the largest double.
-pub fn rank_interval(solved: &Tableau, index: usize, deviation: f64, cutoff: f64) -> Result<[Crossing; 2], Failure> {
-    let unit = solved.typical_residual() / deviation;
-    let end = |side: f64| {
-        let (mut tableau, mut tilt) = (solved.clone(), vec![0.0; solved.nonbasic.len()]);
+/// The rank score test of one coefficient.
+pub struct RankTest {
+    pub index: usize,
+    pub estimate: f64,
+    /// The score's standard deviation, and how many of them reject.
+    pub deviation: f64,
+    pub cutoff: f64,
+}
+
+impl RankTest {
+    /// Where the test first rejects, below the estimate (`side` -1) or above it (1). If it never does, the largest double.
+    pub fn crossing(&self, x: View, y: &[f64], tau: f64, side: f64) -> Result<Crossing, Failure> {
+        let Self { index, estimate, deviation, cutoff } = *self;
+        let nudge = TOLERANCE * (estimate.abs() + norm(y) / norm(x.column(index)));
+        let (start, mut rest, mut tilt) = (estimate + side * nudge, y.to_vec(), vec![0.0; x.columns()]);
+        axpy(-start, x.column(index), &mut rest);
         tilt[index] = -side * deviation;
-        let mut value = tableau.coefficients()[index];
-        let (mut inner, mut accepted, mut statistic) = (value, 0.0, 0.0);
-        for _ in 0..solved.pivot_limit() {
+        let mut tableau = Tableau::solved_holding(x, &rest, tau, Some(index))?;
+        let (score, mut edge) = (tableau.shadow_cost(index), Edge { column: index, sign: side, gain: 0.0 });
+        let mut moved = tableau.enter(x, edge, x.columns() - 1).is_some();
+        tableau.costs[x.columns() - 1] = score;
+        let (mut inner, mut accepted, mut value, mut statistic) = (estimate, 0.0, estimate, score.abs() / deviation);
+        for _ in 0..tableau.pivot_limit() {
             check_interrupt()?;
-            let Some((amount, edge)) = tableau.tilt(&tilt) else { break };
-            statistic += amount;
-            let next = tableau.follow(edge, tilt.len(), 1.0).map(|_| tableau.coefficients()[index]);
+            let next = moved.then(|| start + tableau.coefficients()[index]);
             // Tied rows take several pivots at one value. The statistic beyond it is the one after the last.
-            if next.is_some_and(|next| (next - value).abs() <= TOLERANCE * (value.abs() + unit)) {
-                continue;
-            } else if statistic >= cutoff {
-                return Ok(Crossing { values: [inner, value], statistics: [accepted, statistic] });
+            if next.is_none_or(|next| (next - value).abs() > nudge + TOLERANCE * value.abs()) {
+                if statistic >= cutoff {
+                    return Ok(Crossing { values: [inner, value], statistics: [accepted, statistic] });
+                }
+                let Some(next) = next else { break };
+                (inner, accepted, value) = (value, statistic, next);
             }
-            let Some(next) = next else { break };
-            (inner, accepted, value) = (value, statistic, next);
+            let Some((amount, opened)) = tableau.tilt(&tilt, edge.column) else { break };
+            (statistic, edge) = (statistic + amount, opened);
+            moved = tableau.follow(edge, x.columns(), 1.0).is_some();
         }
         Ok(Crossing { values: [side * f64::MAX; 2], statistics: [accepted; 2] })
-    };
-    Ok([end(-1.0)?, end(1.0)?])
+    }
 }
 
 /// The solution from one `tau` up to the next breakpoint.
@@ -87,9 +102,10 @@ pub fn process(x: View, y: &[f64]) -> Result<Vec<Breakpoint>, Failure> {
     let tilt: Vec<f64> = (0..x.columns()).map(|column| -x.column(column).iter().sum::<f64>()).collect();
     let (mut tableau, mut tau) = (Tableau::solved(x, y, start)?, start);
     let mut breakpoints = vec![Breakpoint { tau: 0.0, coefficients: tableau.coefficients(), dual: vec![1.0; rows] }];
-    while let Some((amount, edge)) = tableau.tilt(&tilt) {
+    let mut latest = 0;
+    while let Some((amount, edge)) = tableau.tilt(&tilt, latest) {
         check_interrupt()?;
-        tau += amount;
+        (tau, latest) = (tau + amount, edge.column);
         if tau >= 1.0 - TOLERANCE || breakpoints.len() > tableau.pivot_limit() {
             break;
         }

@@ -18,7 +18,6 @@ pub(super) enum Variable {
 
 /// The basic variable of a row is its value, less its entries times the variables of the columns, which are zero.
 /// Once solved, the coefficients fill the first rows, and the columns are the observations fitted exactly.
-#[derive(Clone)]
 pub struct Tableau {
     pub(super) tau: f64,
     entries: Vec<f64>,
@@ -40,6 +39,12 @@ pub(super) struct Edge {
 
 impl Tableau {
     pub fn solved(x: View, y: &[f64], tau: f64) -> Result<Self, Failure> {
+        Self::solved_holding(x, y, tau, None)
+    }
+
+    /// The optimum with the coefficient `held` kept at zero.
+    pub(super) fn solved_holding(x: View, y: &[f64], tau: f64, held: Option<usize>) -> Result<Self, Failure> {
+        let free = x.columns() - usize::from(held.is_some());
         let mut tableau = Self {
             tau,
             entries: x.to_vec(),
@@ -48,21 +53,27 @@ impl Tableau {
             basic: (0..x.rows()).map(Variable::Residual).collect(),
             nonbasic: (0..x.columns()).map(Variable::Coefficient).collect(),
         };
-        for entered in 0..x.columns() {
+        for entered in 0..free {
             check_interrupt()?;
-            let edge = tableau.steepest_edge(true).ok_or_else(singular)?;
-            let unit = x.column(edge.column).iter().fold(0.0, |largest: f64, x| largest.max(x.abs()));
-            let row = tableau.follow(edge, entered, unit.min(1.0)).ok_or_else(singular)?;
-            tableau.swap_rows(row, entered);
+            let edge = tableau.steepest_edge(true, held).ok_or_else(singular)?;
+            tableau.enter(x, edge, entered).ok_or_else(singular)?;
         }
         for _ in 0..tableau.pivot_limit() {
             check_interrupt()?;
-            let Some(edge) = tableau.steepest_edge(false).filter(|edge| edge.gain > NO_GAIN) else {
+            let Some(edge) = tableau.steepest_edge(false, held).filter(|edge| edge.gain > NO_GAIN) else {
                 return Ok(tableau);
             };
-            tableau.follow(edge, x.columns(), 1.0).ok_or_else(ill_conditioned)?;
+            tableau.follow(edge, free, 1.0).ok_or_else(ill_conditioned)?;
         }
         Err(ill_conditioned())
+    }
+
+    /// Follows an edge that frees a coefficient, and puts its row after those of the `entered` others.
+    pub(super) fn enter(&mut self, x: View, edge: Edge, entered: usize) -> Option<()> {
+        let unit = x.column(edge.column).iter().fold(0.0, |largest: f64, x| largest.max(x.abs()));
+        let row = self.follow(edge, entered, unit.min(1.0))?;
+        self.swap_rows(row, entered);
+        Some(())
     }
 
     /// Far more pivots than any problem needs unless it cycles.
@@ -80,10 +91,10 @@ impl Tableau {
     }
 
     /// The first of the steepest edges that move a coefficient, or else a residual.
-    fn steepest_edge(&self, of_coefficients: bool) -> Option<Edge> {
+    fn steepest_edge(&self, of_coefficients: bool, held: Option<usize>) -> Option<Edge> {
         let mut steepest: Option<Edge> = None;
         for (column, variable) in self.nonbasic.iter().enumerate() {
-            if matches!(variable, Variable::Coefficient(_)) != of_coefficients {
+            if matches!(variable, Variable::Coefficient(_)) != of_coefficients || held == Some(column) {
                 continue;
             }
             let shadow = self.shadow_cost(column);
@@ -146,10 +157,6 @@ impl Tableau {
         self.values.swap(first, second);
         self.costs.swap(first, second);
         self.basic.swap(first, second);
-    }
-
-    pub(super) fn typical_residual(&self) -> f64 {
-        self.values[self.nonbasic.len()..].iter().map(|residual| residual.abs()).sum::<f64>() / self.values.len() as f64
     }
 
     pub(super) fn coefficients(&self) -> Vec<f64> {

@@ -4,7 +4,7 @@ use super::predict::{Knots, Scale};
 use crate::eval::prelude::*;
 use crate::numeric::linalg::Matrix;
 use crate::numeric::sorting::order;
-use crate::packages::modelling::with_defaults;
+use crate::packages::graphics::Options;
 
 const LABEL_SIZE: f64 = 0.75;
 /// The colours of the palette that `matplot` goes through.
@@ -37,8 +37,8 @@ fn plot(r: &Interp, args: &mut Args) -> Result {
         _ => (Value::from(&steps[..]), "Step"),
     };
     if args.choice("plottype")? == "Cp" {
-        let defaults = args!["type" => "b", "xlab" => label, "ylab" => "Cp", "main" => title];
-        return r.call("plot.default", with_defaults(args![along, fit.require("Cp")?], args.dots(), defaults));
+        let options = Options::dots(args).or("type", "b").or("xlab", label).or("ylab", "Cp").or("main", title);
+        return options.call(r, "plot.default", args![along, fit.require("Cp")?]);
     }
     let (beta, least) = (knots.beta.view(), if args.flag("omit.zeros")? { args.real("eps")? } else { -1.0 });
     let moves = |&column: &usize| beta.column(column).iter().any(|value| value.abs() * knots.norms[column] > least);
@@ -49,8 +49,8 @@ fn plot(r: &Interp, args: &mut Args) -> Result {
     let curves = Matrix::from_fn(beta.rows(), shown.len(), |knot, curve| {
         beta.at(knot, shown[curve]) * knots.norms[shown[curve]]
     });
-    let defaults = args!["type" => "b", "pch" => "*", "xlab" => label, "ylab" => "Standardized Coefficients"];
-    r.call("matplot", with_defaults(args![&along, &curves], args.dots(), defaults))?;
+    let options = Options::dots(args).or("type", "b").or("pch", "*").or("xlab", label);
+    options.or("ylab", "Standardized Coefficients").call(r, "matplot", args![&along, &curves])?;
     if args.dot("main").is_none() {
         r.call("title", args![title, "line" => 2.5])?;
     }

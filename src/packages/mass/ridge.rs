@@ -5,7 +5,8 @@ use crate::format::{formatted, number};
 use crate::numeric::linalg::{Matrix, dot};
 use crate::numeric::ridge;
 use crate::packages::base::printing::with_first;
-use crate::packages::modelling::{Model, labelled, new_data, pad, print_call, with_defaults};
+use crate::packages::graphics::Options;
+use crate::packages::modelling::{Model, labelled, new_data, pad, print_call};
 
 /// R's fit forgets its formula and data. Keeping them in an attribute leaves its components as they are in R.
 const TRAINING: &str = "training";
@@ -174,7 +175,7 @@ fn print_summary(r: &Interp, args: &mut Args) -> Result {
 declare!(builtin("plot.ridgelm", "x, ...", |r, args| {
     let fit = args.value("x")?;
     let paths = r.call("t", args![fit.require("coef")?])?;
-    let defaults = args!["type" => "l", "xlab" => "x$lambda", "ylab" => "t(x$coef)"];
-    r.call("matplot", with_defaults(args![fit.require("lambda")?, paths], args.dots(), defaults))?;
+    let options = Options::dots(args).or("type", "l").or("xlab", "x$lambda").or("ylab", "t(x$coef)");
+    options.call(r, "matplot", args![fit.require("lambda")?, paths])?;
     args.invisibly(Value::Null)
 }));

@@ -3,6 +3,7 @@
 use super::predict::repetition;
 use crate::eval::prelude::*;
 use crate::format::number;
+use crate::packages::graphics::with_par;
 
 /// Beyond this many weights between two layers, their values would cover one another.
 const MOST_LABELS: usize = 80;
@@ -38,16 +39,16 @@ fn plot(r: &Interp, args: &mut Args) -> Result {
         }
         Some(_) => vec![args.count("rep")?],
     };
-    let saved = r.call("par", args!["mar" => [1.5, 0.5, 0.5, 0.5]])?;
-    for chosen in chosen {
+    let draw = |chosen: usize| {
         let (sizes, weights) = repetition(fit, chosen)?;
         Diagram::new(r, args, sizes)?.draw(&weights)?;
         if args.flag("information")? {
             let caption = format!("Error: {}   Steps: {}", number(entry(0, chosen), 7), entry(2, chosen));
             r.call("mtext", args![caption, "side" => 1, "cex" => args.real("fontsize")? / 14.0])?;
         }
-    }
-    r.call("par", args![saved])?;
+        Ok(())
+    };
+    with_par(r, args!["mar" => [1.5, 0.5, 0.5, 0.5]], || chosen.into_iter().try_for_each(draw))?;
     Ok(Value::Null)
 }
 

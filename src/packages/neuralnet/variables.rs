@@ -12,6 +12,9 @@ pub fn read(r: &Interp, formula: &Value, data: &Value) -> Result<(Value, Value)>
     if let Some(other) = code.iter().find(|term| term.as_symbol().is_none()) {
         bail!("neuralnet() takes plain columns: add {} to the data as one", other.deparsed());
     }
+    if code.is_empty() {
+        bail!("the formula has no covariates");
+    }
     let names: Value = code.iter().filter_map(Value::as_symbol).map(Text::from).collect();
     if let Some(absent) = names.strings().iter().find(|name| data.position_of(name).is_none()) {
         bail!("'data' has no column '{absent}'");
@@ -33,7 +36,7 @@ pub fn read(r: &Interp, formula: &Value, data: &Value) -> Result<(Value, Value)>
                 .push(Arg::named(&part.as_symbol().map_or_else(|| part.deparsed(), |name| name.to_string()), column));
         }
     }
-    let responses = training_matrix(r, &r.call("cbind", responses)?, "the response")?;
+    let responses = training_matrix(r, &r.call("cbind", responses)?, &left.deparsed())?;
     let labels = responses.dimnames_at(1).cloned();
     Ok((covariates, labelled(responses, data.row_names(), labels)))
 }

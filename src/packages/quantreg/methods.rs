@@ -10,7 +10,7 @@ use crate::numeric::descriptive::quantiles;
 use crate::numeric::distributions::{Distribution, Student, Tail};
 use crate::numeric::linalg::{self, Matrix, product, transpose};
 use crate::packages::base::printing::with_first;
-use crate::packages::modelling::{Model, labelled, new_data, pad};
+use crate::packages::modelling::{Model, labelled, new_data, pad, with_defaults};
 
 /// The numbers of cases and of coefficients.
 fn sizes(fit: &Value) -> Result<(usize, usize)> {
@@ -131,6 +131,12 @@ declare!(
     builtin("extractAIC.rq", "fit, scale, k = 2, ...", |_, args| {
         let fit = args.value("fit")?;
         Ok([vec![sizes(fit)?.1 as f64], information(fit, args.real("k")?)?].concat().into())
+    }),
+    builtin("vcov.rq", "object, ...", |r, args| {
+        let fit = args.value("object")?;
+        let summary = r.call("summary", with_defaults(args![fit], args.dots(), args!["covariance" => true]))?;
+        let names = summary.require("coefficients")?.dimnames_at(0);
+        Ok(labelled(summary.require("cov")?, names, names))
     }),
     builtin("nobs.rq", "object, ...", |_, args| Ok(sizes(args.value("object")?)?.0.into())).also("nobs.rqs")
 );

@@ -4,7 +4,8 @@ use super::fit::tau_labels;
 use crate::eval::prelude::*;
 use crate::numeric::distributions::normal_quantile;
 use crate::numeric::least_squares::{DEFAULT_TOLERANCE, Problem};
-use crate::packages::modelling::{Model, with_defaults};
+use crate::packages::graphics::{Options, with_par};
+use crate::packages::modelling::Model;
 
 /// One coefficient: its estimates, then if known their lower and upper bounds.
 struct Panel {
@@ -125,9 +126,8 @@ fn draw(
     let down = (rows.len() as f64).sqrt().ceil() as usize;
     let grid = args.optional("mfrow")?.cloned().unwrap_or([down, rows.len().div_ceil(down)].into());
     let margins = args.optional("mar")?.cloned().unwrap_or([3.1, 3.1, 3.1, 1.6].into());
-    let saved = r.call("par", args!["mfrow" => grid, "mar" => margins])?;
     let mut all_limits: Vec<f64> = Vec::new();
-    for (position, row) in rows.iter().enumerate() {
+    let draw_panel = |(position, row): (usize, usize)| {
         let Panel { across_quantiles, least_squares } = panel(row);
         let values = across_quantiles.iter().flatten().chain(&least_squares).filter(|value| value.abs() < f64::MAX);
         let [low, high] =
@@ -138,14 +138,8 @@ fn draw(
             .optional("main")?
             .map_or(names.map(|names| names.label_at(row)).into(), |main| recycled(main, position));
         let frame = args![taus, &across_quantiles[0][..], "type" => "n", "ylim" => limits, "main" => title];
-        r.call(
-            "plot.default",
-            with_defaults(
-                frame,
-                args.dots(),
-                args!["xlab" => nth("xlab", position)?, "ylab" => nth("ylab", position)?],
-            ),
-        )?;
+        let options = Options::dots(args).or("xlab", nth("xlab", position)?).or("ylab", nth("ylab", position)?);
+        options.call(r, "plot.default", frame)?;
         if let [_, lower, upper] = &across_quantiles[..] {
             let outline =
                 lower.iter().chain(upper.iter().rev()).map(|bound| bound.max(2.0 * low - high).min(2.0 * high - low));
@@ -163,9 +157,9 @@ fn draw(
             let is_solid = index == 0 && least_squares.len() > 1;
             r.call("abline", args!["h" => height, "col" => line_colour, "lty" => nth("lty", usize::from(!is_solid))?])?;
         }
-        r.call("abline", args!["h" => 0.0, "col" => "grey30"])?;
-    }
-    r.call("par", args![saved])?;
+        r.call("abline", args!["h" => 0.0, "col" => "grey30"]).map(drop)
+    };
+    with_par(r, args!["mfrow" => grid, "mar" => margins], || rows.iter().enumerate().try_for_each(draw_panel))?;
     let count = all_limits.len() / 2;
     Ok(Value::matrix(&all_limits[..2 * count], 2, count))
 }

@@ -1,12 +1,15 @@
 //! Confidence intervals by inverting the rank score test.
 
+use rayon::prelude::*;
+
 use super::covariance::{Sandwich, local_densities};
 use super::sample::Sample;
 use super::solver::{Method, Options};
 use crate::eval::prelude::*;
+use crate::numeric::Failure;
 use crate::numeric::distributions::{Distribution, Student, Tail};
 use crate::numeric::linalg::Matrix;
-use crate::numeric::quantile::{Crossing, Tableau, Vertex, rank_interval};
+use crate::numeric::quantile::{self, Crossing, RankTest, Vertex};
 use crate::packages::modelling::labelled;
 
 pub struct Intervals {
@@ -29,17 +32,24 @@ pub fn invert(r: &Interp, sample: &Sample, tau: f64, options: Options) -> Result
         sample.inverse_gram(None)?.diagonal().iter().map(|variance| 1.0 / variance).collect()
     } else {
         let densities = local_densities(r, sample, tau, Method::Simplex, true)?;
-        let floored: Vec<f64> =
-            densities.iter().map(|density| density.max(crate::numeric::quantile::TOLERANCE)).collect();
+        let floored: Vec<f64> = densities.iter().map(|density| density.max(quantile::TOLERANCE)).collect();
         let sandwich = Sandwich::new(sample, &floored)?;
         let whole = sandwich.between(&sandwich);
         (0..size).map(|index| whole[(index, index)] / sandwich.bread[(index, index)].powi(2)).collect()
     };
-    let tableau = Tableau::solved(sample.view(), &sample.y, tau)?;
-    let ends =
-        |(index, squares): (usize, &f64)| rank_interval(&tableau, index, (tau * (1.0 - tau) * squares).sqrt(), cutoff);
-    let ends: Vec<[Crossing; 2]> = unexplained.iter().enumerate().map(ends).collect::<Result<_, _>>()?;
-    let vertex = tableau.vertex();
+    let (x, y) = (sample.view(), &sample.y[..]);
+    let vertex = quantile::vertex(x, y, tau)?;
+    let ends = |(index, squares): (usize, &f64)| {
+        let deviation = (tau * (1.0 - tau) * squares).sqrt();
+        let test = RankTest { index, estimate: vertex.coefficients[index], deviation, cutoff };
+        Ok([test.crossing(x, y, tau, -1.0)?, test.crossing(x, y, tau, 1.0)?])
+    };
+    let ends: Result<Vec<[Crossing; 2]>, Failure> = if x.rows() * size * size < 1 << 14 {
+        unexplained.iter().enumerate().map(ends).collect()
+    } else {
+        unexplained.par_iter().enumerate().map(ends).collect()
+    };
+    let ends = ends?;
     let table = |headings: &[&str], row: &dyn Fn(usize) -> Vec<f64>| {
         labelled(Matrix::from_row_iterator(size, headings.len(), (0..size).flat_map(row)), &sample.names, headings)
     };
