@@ -61,6 +61,8 @@ pub struct Step {
 pub struct Path {
     pub predictors: Predictors,
     pub steps: Vec<Step>,
+    /// The drops that the last step ended with, if the limit on steps stopped the path there.
+    pub pending: Vec<(usize, Action)>,
     /// Whether it ended because nothing was correlated with the residual.
     pub exhausted: bool,
 }
@@ -144,7 +146,7 @@ pub fn path(x: View, y: &[f64], settings: &Settings) -> Result<Path, Failure> {
         let coefficients = in_own_units.filter(|(_, value)| *value != 0.0).collect();
         steps.push(Step { actions: opening, lambda, length, full_length, active_count, coefficients });
     }
-    Ok(Path { predictors, steps, exhausted })
+    Ok(Path { predictors, steps, pending: actions, exhausted })
 }
 
 /// The largest absolute correlation of a waiting predictor. Positive doubles compare as their bits do, and in parallel.

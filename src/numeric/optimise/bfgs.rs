@@ -129,7 +129,8 @@ pub(super) fn ordered_dot(x: &[f64], y: &[f64]) -> f64 {
     x.iter().zip(y).fold(0.0, |total, (x, y)| total + x * y)
 }
 
-/// The approximate inverse Hessian `H`, and the search direction `-H g` that it gives.
+/// The approximate inverse Hessian `H`, and the search direction `-H g` that it gives. Columns are padded with zeros to
+/// whole vector registers.
 struct Metric {
     inverse: Vec<f64>,
     direction: Vec<f64>,
@@ -139,21 +140,22 @@ struct Metric {
 
 impl Metric {
     fn new(gradient: &[f64]) -> Self {
-        let mut metric = Self { inverse: vec![0.0; gradient.len().pow(2)], direction: Vec::new(), updates: 0 };
+        let stride = gradient.len().next_multiple_of(8);
+        let mut metric = Self { inverse: vec![0.0; stride * gradient.len()], direction: vec![0.0; stride], updates: 0 };
         metric.restart(gradient);
         metric
     }
 
     fn restart(&mut self, gradient: &[f64]) {
         self.inverse.fill(0.0);
-        self.inverse.iter_mut().step_by(gradient.len() + 1).for_each(|diagonal| *diagonal = 1.0);
-        self.direction = gradient.iter().map(|slope| -slope).collect();
+        self.inverse.iter_mut().step_by(self.direction.len() + 1).for_each(|diagonal| *diagonal = 1.0);
+        self.direction.iter_mut().zip(gradient).for_each(|(direction, slope)| *direction = -slope);
         self.updates = 0;
     }
 
     /// Learns from the `change` of gradient over a step. The pass that updates `H` also finds the next direction.
     fn update(&mut self, step_length: f64, change: &[f64], gradient: &[f64]) {
-        let size = gradient.len();
+        let (size, stride) = (gradient.len(), self.direction.len());
         let step: Vec<f64> = self.direction.iter().map(|direction| step_length * direction).collect();
         let curvature = ordered_dot(&step, change);
         if curvature <= 0.0 || curvature.is_nan() || self.updates >= 2 * size {
@@ -165,12 +167,12 @@ impl Metric {
         vectorised(
             #[inline(always)]
             || {
-                let mut image = vec![0.0; size];
-                for (column, change) in inverse.chunks_exact(size).zip(change) {
+                let mut image = vec![0.0; stride];
+                for (column, change) in inverse.chunks_exact(stride).zip(change) {
                     image.iter_mut().zip(column).for_each(|(sum, entry)| *sum += entry * change);
                 }
                 let stretch = 1.0 + ordered_dot(&image, change) / curvature;
-                for (index, column) in inverse.chunks_exact_mut(size).enumerate() {
+                for (index, column) in inverse.chunks_exact_mut(stride).enumerate() {
                     let (own_step, own_image, slope) = (step[index], image[index], gradient[index]);
                     for (row, (((entry, direction), &step), &image)) in
                         column.iter_mut().zip(&mut *direction).zip(&step).zip(&image).enumerate()

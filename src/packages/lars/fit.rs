@@ -159,8 +159,8 @@ fn trace_steps(r: &Interp, path: &Path, makes_gram: bool) {
     if makes_gram {
         r.write("Computing X'X .....\n");
     }
-    for (number, step) in (1..).zip(&path.steps) {
-        for (column, action) in &step.actions {
+    for (number, actions) in (1..).zip(path.steps.iter().map(|step| &step.actions).chain([&path.pending])) {
+        for (column, action) in actions {
             let (stage, event) = match action {
                 Action::Added => (format!("LARS Step {number} "), "added"),
                 Action::Collinear => (format!("LARS Step {number} "), "collinear; dropped for good"),

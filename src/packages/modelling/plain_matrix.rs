@@ -57,6 +57,7 @@ pub fn matching_columns(r: &Interp, new: &Value, name: &str, names: Option<&Valu
         distinct.dedup();
         let is_misplaced = places.iter().zip(1..).any(|(&place, own)| place != 0 && place != own);
         match places.iter().position(|&place| place == 0) {
+            None if distinct.len() == count && table.is_data_frame() => table = r.call("[", args![&table, places])?,
             None if distinct.len() == count => table = r.call("[", args![&table, true, places, "drop" => false])?,
             Some(absent) if found.len() != count || is_misplaced => {
                 bail!("'{name}' has no column '{}'", wanted[absent])

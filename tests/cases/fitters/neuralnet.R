@@ -19,6 +19,6 @@ softplus <- function(x) log(1 + exp(x))
 fit <- neuralnet(a + (y > 0.4) ~ b, d, act.fct = softplus, exclude = c(1, 4), constant.weights = 0.5, threshold = 0.1)
 fit$result.matrix
 fit$weights
-predict(fit, d)
+predict(fit, d)[, 2]
 neuralnet(y ~ ., d, act.fct = "tanh", startweights = 1:5 / 10)$result.matrix
 names(suppressWarnings(neuralnet(y ~ a, d, stepmax = 2)))

@@ -23,3 +23,5 @@ anova(rq(y ~ a + b, 0.25, d), rq(y ~ a + b, 0.75, d), joint = FALSE)
 logLik(fit)
 extractAIC(fit)
 bandwidth.rq(c(0.1, 0.5), 100)
+# With n * tau a whole number, the fit without the slope has two optima all along the search for its bounds.
+for (tau in c(0.25, 0.5, 0.75)) print(summary(rq(y ~ a, tau, d[-1, ]))$coefficients)
