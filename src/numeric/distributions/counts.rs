@@ -31,6 +31,10 @@ pub struct Binomial {
 }
 
 impl Distribution for Binomial {
+    fn is_discrete(&self) -> bool {
+        true
+    }
+
     fn is_valid(&self) -> bool {
         self.size >= 0.0 && is_count(self.size) && (0.0..=1.0).contains(&self.prob)
     }
@@ -64,6 +68,10 @@ pub struct Poisson {
 }
 
 impl Distribution for Poisson {
+    fn is_discrete(&self) -> bool {
+        true
+    }
+
     fn is_valid(&self) -> bool {
         self.mean >= 0.0
     }
@@ -115,6 +123,10 @@ impl NegativeBinomial {
 }
 
 impl Distribution for NegativeBinomial {
+    fn is_discrete(&self) -> bool {
+        true
+    }
+
     fn is_valid(&self) -> bool {
         self.size >= 0.0 && self.mean >= 0.0 && self.success > 0.0 && self.success <= 1.0
     }
@@ -171,6 +183,10 @@ impl Hypergeometric {
 }
 
 impl Distribution for Hypergeometric {
+    fn is_discrete(&self) -> bool {
+        true
+    }
+
     fn is_valid(&self) -> bool {
         [self.white, self.black, self.drawn].iter().all(|&n| (0.0..=9e15).contains(&n) && is_count(n))
             && self.drawn <= self.white + self.black

@@ -43,6 +43,11 @@ pub trait Distribution {
     /// Where to cut so that the side held by `target` has its mass, which is positive and at most a half.
     fn invert(&self, target: Split) -> f64;
 
+    /// Whether all the mass lies on whole numbers.
+    fn is_discrete(&self) -> bool {
+        false
+    }
+
     fn scaled_density(&self, x: f64) -> Scaled {
         let (lowest, highest) = self.support();
         if x.is_nan() || !self.is_valid() {
@@ -76,7 +81,10 @@ pub trait Distribution {
     }
 
     fn quantile(&self, p: f64, tail: Tail) -> f64 {
-        match Split::stated(p, tail) {
+        // A probability near one has lost digits of its complement, and must still lead back to its count.
+        let slack = if tail.lower { -2.0 * f64::EPSILON } else { 2.0 * f64::EPSILON };
+        let is_blurred = self.is_discrete() && p > 0.5 && p + 2.0 * f64::EPSILON < 1.0;
+        match Split::stated(if is_blurred { p + slack } else { p }, tail) {
             Some(target) if self.is_valid() => {
                 let (lowest, highest) = self.support();
                 if target.mass.factor > 0.0 && target.mass.exponent.is_finite() {

@@ -110,7 +110,8 @@ pub fn normal_density(z: f64) -> f64 {
 }
 
 fn standard_height(z: f64) -> Scaled {
-    Scaled { factor: 1.0 / SQRT_2PI, exponent: -0.5 * z * z }
+    // The reciprocal of the rounded `SQRT_2PI` is a unit off in the last place.
+    Scaled { factor: 0.398_942_280_401_432_7, exponent: -0.5 * z * z }
 }
 
 pub(super) fn standard_split(z: f64) -> Split {

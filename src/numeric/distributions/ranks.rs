@@ -78,6 +78,10 @@ impl RankStatistic {
 }
 
 impl Distribution for RankStatistic {
+    fn is_discrete(&self) -> bool {
+        true
+    }
+
     fn is_valid(&self) -> bool {
         !self.ways.is_empty()
     }

@@ -79,9 +79,12 @@ declare!(
     .lacks("fuzz")
     .help("Sample quantiles, by any of nine definitions.", "quantile(cars$dist, c(0.1, 0.9))")
 );
-fn quantile(_: &Interp, args: &mut Args) -> Result {
+fn quantile(r: &Interp, args: &mut Args) -> Result {
     const SLACK: f64 = 100.0 * f64::EPSILON;
     let (x, probabilities, definition) = (args.value("x")?, args.reals("probs")?, quantile_type(args)?);
+    if x.type_of() == Type::Complex {
+        return complex_quantile(r, args);
+    }
     match x.is_factor() {
         false => need_numbers(x)?,
         true if !x.inherits("ordered") => bail!("(unordered) factors are not allowed"),
@@ -108,6 +111,21 @@ fn quantile(_: &Interp, args: &mut Args) -> Result {
     }
     let digits = args.real("digits")?;
     Ok(result.with_names(probabilities.iter().map(|&p| percentage(p, digits)).collect::<Value>()))
+}
+
+/// Complex numbers have no order but R's sort, so the quantiles of their ranks say which two to blend.
+fn complex_quantile(r: &Interp, args: &Args) -> Result {
+    let x = args.value("x")?;
+    let sorted = r.call("sort", args![x])?;
+    let mut ranks: Vec<f64> = (0..sorted.len()).map(|rank| rank as f64).collect();
+    ranks.resize(x.len(), NA_REAL);
+    let options = args.supplied().into_iter().filter(|arg| arg.label() != "x");
+    let (places, values) = (r.call("quantile", args![ranks].into_iter().chain(options))?, sorted.complexes()?);
+    let blend = |&place: &f64| match place.is_nan() {
+        true => Complex::NA,
+        false => values[place as usize] * (1.0 - place.fract()) + values[(place.ceil() as usize).min(values.len() - 1)] * place.fract(),
+    };
+    Ok(places.reals()?.iter().map(blend).collect::<Value>().with_names(places.names_value()))
 }
 
 fn percentage(probability: f64, digits: f64) -> String {

@@ -105,7 +105,7 @@ fn summary_steps(r: &Interp, args: &mut Args) -> Result {
         &knots,
         format!("Step function with continuity 'f'= {} ,  {} knots", number(weight, r.digits()), knots.len()),
     )?;
-    show(&levels, format!("  and\t{} plateau levels (y)", levels.len()))?;
+    show(&levels, format!("{}and\t{} plateau levels (y)", if knots.len() <= 6 { "  " } else { "\n" }, levels.len()))?;
     Ok(Value::Null)
 }
 

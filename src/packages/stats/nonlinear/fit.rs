@@ -4,7 +4,7 @@ use super::gauss_newton::{Control, GaussNewton, Linearised, Outcome};
 use super::model::{Model, root_weights, sides};
 use super::self_start::initial_values;
 use crate::eval::prelude::*;
-use crate::format::{c_format, number};
+use crate::format::c_format;
 use crate::formula::{Frame, data_class};
 use crate::numeric::linalg::Matrix;
 use crate::packages::modelling::Request;
@@ -109,13 +109,8 @@ fn nls(r: &Interp, args: &mut Args) -> Result {
         if tracing {
             let (digits, shown) = (r.digits(), |x: &f64| c_format(&format!("%.{}g", r.digits()), *x));
             let parameters = point.parameters.iter().map(shown).collect::<Vec<_>>().join(" ");
-            outln!(
-                r,
-                "{:<width$} ({}): par = ({parameters})",
-                number(point.deviance, digits),
-                c_format("%.2e", offset),
-                width = digits + 4
-            );
+            let deviance = c_format(&format!("%#-{}.{digits}g", digits + 4), point.deviance);
+            outln!(r, "{deviance} ({}): par = ({parameters})", c_format("%.2e", offset));
         }
     };
     let solver = GaussNewton { model: &model, free: (0..start.len()).collect(), control: Control::of(&control) };

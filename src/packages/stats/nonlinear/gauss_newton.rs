@@ -52,6 +52,7 @@ impl Linearised {
 pub(super) struct Outcome {
     pub point: Linearised,
     pub iterations: usize,
+    /// The relative offset when it was last tested.
     pub offset: f64,
     /// R's code and message, if the iterations did not converge.
     pub failure: Option<(i32, String)>,
@@ -80,12 +81,15 @@ impl GaussNewton<'_> {
             bail!("singular gradient matrix at initial parameter estimates");
         }
         let (mut factor, mut iterations, control) = (1.0, 0, self.control);
+        let mut offset = f64::NAN;
         let failure = 'iterations: loop {
-            let offset = point.relative_offset(control);
-            observe(&point, offset);
+            let latest = point.relative_offset(control);
+            observe(&point, latest);
             if iterations >= control.most_iterations {
                 break Some((3, format!("number of iterations exceeded maximum of {iterations}")));
-            } else if offset <= control.tolerance {
+            }
+            offset = latest;
+            if offset <= control.tolerance {
                 break None;
             } else if point.qr.rank < self.free.len() {
                 break Some((1, "singular gradient".into()));
@@ -107,6 +111,6 @@ impl GaussNewton<'_> {
                 factor *= 0.5;
             }
         };
-        Ok(Outcome { offset: point.relative_offset(control), point, iterations, failure })
+        Ok(Outcome { offset, point, iterations, failure })
     }
 }

@@ -238,7 +238,8 @@ fn wanted_points(r: &Interp, args: &Args, fit: &Value) -> Result<Option<(Vec<f64
             fit.require("xnames")?.clone().without_attributes().deparsed()
         );
     }
-    let is_named = data.is_data_frame() && !data.has_automatic_row_names();
+    // R names the results after the rows, unless these are exactly two and have no names of their own.
+    let is_named = frame.rows() != 2 || (data.is_data_frame() && !data.has_automatic_row_names());
     Ok(Some((predictors(&frame)?, is_named.then(|| frame.row_labels()).into())))
 }
 

@@ -1,0 +1,17 @@
+# Long runs of each sampler, so that its rare branches are reached. The uniform after each shows how much it drew.
+digest <- function(label, draws) cat(label, format(sum(draws * seq_along(draws)), digits = 9), runif(1), "\n")
+n <- 2500
+set.seed(3)
+for (shape in c(0.3, 1, 2.5, 7, 50)) digest("gamma", rgamma(n, shape))
+for (shapes in list(c(0.5, 0.8), c(2, 6), c(6, 2), c(3, 0.5))) digest("beta", rbeta(n, shapes[1], shapes[2]))
+for (size in c(1, 10, 200, 5000)) digest("binomial", as.numeric(rbinom(n, size, 0.4)))
+for (mean in c(3.5, 10, 40)) digest("Poisson", as.numeric(rpois(n, mean)))
+digest("recycled", rnorm(n, 1:3, c(1, 0)))
+digest("others", c(rlnorm(50), rweibull(50, 2), rcauchy(50), rlogis(50), rf(50, 3, 7), rgeom(50, 0.2)))
+digest("negative binomial", c(rnbinom(50, 3, 0.4), rnbinom(50, 3, mu = 20)))
+digest("noncentral", c(rchisq(50, 3, 2), rt(50, 4, 1), rf(50, 3, 7, 2), rbeta(50, 2, 3, 1)))
+digest("ranks", c(rwilcox(50, 4, 6), rsignrank(50, 8)))
+digest("multivariate", c(rmultinom(20, 30, 1:4), rWishart(3, 5, matrix(c(2, 1, 1, 3), 2))))
+digest("few weights", as.numeric(sample(50, n, TRUE, prob = rep(1:5, 10))))
+digest("many weights", as.numeric(sample(500, n, TRUE, prob = rep(1:5, 100))))
+digest("huge populations", c(sample(1e8, 20), sample(1e10, 20)))
