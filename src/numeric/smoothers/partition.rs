@@ -60,8 +60,7 @@ impl Partition {
         rows.sort_by(|&a, &b| x.at(a, axis).total_cmp(&x.at(b, axis)));
         let (value, middle) = (|rank: usize| x.at(rows[rank], axis), (rows.len() - 1) / 2);
         let outwards = (0..=middle).flat_map(|offset| [middle + offset, middle - offset]);
-        let mut candidates =
-            outwards.take_while(|&rank| rank + 1 < rows.len());
+        let mut candidates = outwards.take_while(|&rank| rank + 1 < rows.len());
         let last = candidates.find(|&rank| value(rank) != value(rank + 1)).unwrap_or(middle);
         let on_face = self.span(cell, axis).contains(&value(last));
         (!on_face).then(|| (axis, value(last), last + 1))

@@ -156,12 +156,14 @@ fn splinefun(r: &Interp, args: &mut Args) -> Result {
     let Points { x, y } = spline_points(r, args, kind)?;
     let curve = CubicSpline::through(&x, &y, kind);
     let taylor = |order: usize, factorial: f64| x.iter().map(|&x| curve.at(x, order) / factorial).collect::<Value>();
-    let knots = Record::new().with("method", args.choice("method")?).with("n", x.len()).with("x", &x[..]).with("y", &y[..]).with("b", &curve.slopes[..]);
+    let knots = Record::new()
+        .with("method", args.choice("method")?)
+        .with("n", x.len())
+        .with("x", &x[..])
+        .with("y", &y[..])
+        .with("b", &curve.slopes[..]);
     let variables = Record::new().with("z", knots.with("c", taylor(2, 2.0)).with("d", taylor(3, 6.0)));
-    closure(
-        r,
-        "function(x, deriv = 0L) .splinefun(x, z, deriv, z$method)", variables,
-    )
+    closure(r, "function(x, deriv = 0L) .splinefun(x, z, deriv, z$method)", variables)
 }
 
 fn evaluate_spline(_: &Interp, args: &mut Args) -> Result {

@@ -123,7 +123,10 @@ fn complex_quantile(r: &Interp, args: &Args) -> Result {
     let (places, values) = (r.call("quantile", args![ranks].into_iter().chain(options))?, sorted.complexes()?);
     let blend = |&place: &f64| match place.is_nan() {
         true => Complex::NA,
-        false => values[place as usize] * (1.0 - place.fract()) + values[(place.ceil() as usize).min(values.len() - 1)] * place.fract(),
+        false => {
+            values[place as usize] * (1.0 - place.fract())
+                + values[(place.ceil() as usize).min(values.len() - 1)] * place.fract()
+        }
     };
     Ok(places.reals()?.iter().map(blend).collect::<Value>().with_names(places.names_value()))
 }
