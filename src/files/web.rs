@@ -1,6 +1,5 @@
 //! Fetching `http` and `https` addresses.
 
-use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
@@ -45,11 +44,9 @@ pub fn fetch(address: &str, timeout: Duration) -> Result<Vec<u8>> {
 }
 
 fn request(address: &str, timeout: Duration) -> Result<Vec<u8>, ureq::Error> {
-    let ciphers = Arc::new(rustls::crypto::ring::default_provider());
     let config = ureq::Agent::config_builder()
         .timeout_global(Some(timeout))
         .user_agent(concat!("yhat/", env!("CARGO_PKG_VERSION")))
-        .tls_config(ureq::tls::TlsConfig::builder().unversioned_rustls_crypto_provider(ciphers).build())
         .build();
     config.new_agent().get(address).call()?.body_mut().with_config().limit(MOST_BYTES).read_to_vec()
 }
