@@ -119,7 +119,7 @@ impl Font {
 
     /// The change in the distance between two characters, in thousandths of the size.
     pub(super) fn kerning(self, first: char, second: char) -> i16 {
-        if !first.is_ascii() {
+        if !first.is_ascii_graphic() || second == ' ' {
             return 0;
         }
         self.latin(first as u8)[3..].chunks(2).find(|pair| pair[0] as u32 == second as u32).map_or(0, |pair| pair[1])

@@ -100,7 +100,7 @@ pub fn hatch(corners: &[Point], spacing: f64, degrees: f64) -> Vec<[Point; 2]> {
     lines
 }
 
-/// The positions of the corners of the convex hull, clockwise from the rightmost (Andrew's monotone chain, 1979).
+/// The positions of the corners of the convex hull, clockwise from due east (Andrew's monotone chain, 1979).
 pub fn convex_hull(points: &[Point]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..points.len()).collect();
     order.sort_by(|&a, &b| points[b].x.total_cmp(&points[a].x).then(points[b].y.total_cmp(&points[a].y)));
@@ -124,5 +124,8 @@ pub fn convex_hull(points: &[Point]) -> Vec<usize> {
         hull.extend(&chain[..chain.len() - 1]);
         order.reverse();
     }
+    let centre = hull.iter().fold(Point::default(), |sum, &at| sum + points[at]) * (hull.len() as f64).recip();
+    let turn = |at: usize| (-(points[at] - centre).angle()).rem_euclid(std::f64::consts::TAU);
+    hull.sort_by(|&a, &b| turn(a).total_cmp(&turn(b)));
     hull
 }

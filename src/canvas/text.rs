@@ -1,6 +1,6 @@
 //! Labels: plain text of one or more lines, or a formula, set in type and placed on the page.
 
-use super::{Colour, Font, Math, Point, Rect};
+use super::{Colour, Face, Font, Math, Point, Rect};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Label {
@@ -93,7 +93,7 @@ impl Label {
     pub(super) fn typeset(&self, lettering: &Lettering, anchor: Anchor) -> (Typeset, Point) {
         let font = lettering.font;
         let set = match self {
-            Label::Math(formula) => formula.typeset(font),
+            Label::Math(formula) => formula.typeset(Font { face: Face::default(), ..font }),
             Label::Plain(text) if anchor.y.is_none() && !text.contains('\n') => Typeset::word(text, font),
             Label::Plain(text) => {
                 let width = text.split('\n').map(|line| font.width(line)).fold(0.0, f64::max);

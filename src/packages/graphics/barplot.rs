@@ -55,9 +55,9 @@ fn barplot(r: &Interp, args: &mut Args) -> Result {
     });
     let spans = spans.take(heights.len() / if is_stacked { group } else { 1 }).collect();
     let bars = Bars { heights, group, is_matrix, is_stacked, spans };
-    let is_grouped = is_matrix && !is_stacked;
-    let middles =
-        if is_grouped { Value::matrix(bars.middles(), heights.nrow(), heights.ncol()) } else { bars.middles().into() };
+    let groups = if is_matrix { heights.ncol() } else { 1 };
+    let middles = Value::from(bars.middles());
+    let middles = if is_stacked { middles } else { Value::matrix(&middles, middles.len() / groups.max(1), groups) };
     if !args.flag("plot")? {
         return Ok(middles);
     }
@@ -116,6 +116,7 @@ impl Bars<'_> {
         )?;
         let usual = if self.is_matrix { r.call("gray.colors", args![self.group])? } else { "grey".into() };
         let look = options.parameters_and("col border density angle").or("col", usual).or("xpd", true);
+        let look = look.or("border", r.call("par", args!["fg"])?);
         let boxes = extents.iter().enumerate().map(|(at, &extent)| {
             let [[left, right], [bottom, top]] = oriented(
                 [

@@ -34,6 +34,9 @@ declare!(
 fn contour(r: &Interp, args: &mut Args) -> Result {
     let (options, (surface, _)) = (Options::checked(args), surface(args, false)?);
     let levels = levels(&options, &surface, 10.0)?;
+    if matches!(finite_range(&surface.z), [low, high] if low == high) {
+        warn("all z values are equal");
+    }
     let usual: Value = levels.iter().map(|&level| Text::from(crate::format::number(level, 7))).collect();
     let names = labels(r, options.get("labels").unwrap_or(&usual))?;
     begin(r, &options, [finite_range(&surface.x), finite_range(&surface.y)])?;

@@ -85,12 +85,9 @@ impl Given {
 
     /// Draws the intervals as bars, above the panels or, if `upright`, beside them.
     fn show(&self, r: &Interp, upright: bool) -> Result<()> {
-        let count = self.intervals.len() as f64;
-        begin(
-            r,
-            &Options::default(),
-            oriented([finite_range(self.intervals.as_flattened()), [0.5, count + 0.5]], upright),
-        )?;
+        let (count, [low, high]) = (self.intervals.len() as f64, finite_range(self.intervals.as_flattened()));
+        let trim = 0.03 * (high - low);
+        begin(r, &Options::default(), oriented([[low + trim, high - trim], [0.5, count + 0.5]], upright))?;
         for (at, &interval) in self.intervals.iter().enumerate() {
             let [[left, right], [bottom, top]] = oriented([interval, [at as f64 + 0.7, at as f64 + 1.3]], upright);
             rectangles(

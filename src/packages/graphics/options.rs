@@ -26,12 +26,20 @@ impl Options {
 
     /// Everything that the caller gave, for a function that draws: it warns of names in `...` that mean nothing.
     pub(super) fn checked(args: &Args) -> Options {
-        for name in args.dots().iter().map(Arg::label).filter(|name| !name.is_empty() && !is_inline(name)) {
-            if !PER_ITEM.contains(&name) && !HANDED_DOWN.split(' ').any(|known| known == name) {
-                warn(format!("\"{name}\" is not a graphical parameter"));
+        let mut options = Options::all(args);
+        let first_dot = options.0.len() - args.dots().len();
+        for arg in &mut options.0[first_dot..] {
+            let name = arg.label();
+            if name.is_empty() || is_inline(name) || HANDED_DOWN.split(' ').any(|known| known == name) {
+                continue;
+            }
+            // As formal parameters further down in R, these may be abbreviated: `lw = 2`.
+            match PER_ITEM.into_iter().filter(|known| known.starts_with(name)).collect::<Vec<_>>()[..] {
+                [known] => arg.name = Some(known.into()),
+                _ => warn(format!("\"{name}\" is not a graphical parameter")),
             }
         }
-        Options::all(args)
+        options
     }
 
     /// Sets a value, whatever the user gave.

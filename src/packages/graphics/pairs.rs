@@ -89,7 +89,7 @@ fn pairs(r: &Interp, args: &mut Args) -> Result {
         .get("oma")
         .cloned()
         .unwrap_or([4.0, 4.0, if options.get("main").is_some() { 6.0 } else { 4.0 }, 4.0].into());
-    let page = args!["mfrow" => [rows.len() as f64, across.len() as f64], "mar" => [args.real("gap")? / 2.0; 4], "oma" => outer];
+    let page = args!["mfcol" => [rows.len() as f64, across.len() as f64], "mar" => [args.real("gap")? / 2.0; 4], "oma" => outer];
     let matrix = Matrix {
         args,
         options: options.without("main oma"),
@@ -98,8 +98,8 @@ fn pairs(r: &Interp, args: &mut Args) -> Result {
         labels,
     };
     with_par(r, page, || {
-        for (down, &row) in rows.iter().enumerate() {
-            for (along, &column) in across.iter().enumerate() {
+        for (along, &column) in across.iter().enumerate() {
+            for (down, &row) in rows.iter().enumerate() {
                 matrix.panel(
                     r,
                     row,

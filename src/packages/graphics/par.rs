@@ -48,7 +48,12 @@ fn get(device: &Device, name: &str) -> Option<Value> {
         "fin" => size(regions.figure),
         "pin" => size(regions.plot),
         "omd" => regions.inner.shares_of(regions.device).edges().into(),
-        "fig" => regions.figure.shares_of(regions.inner).edges().map(|share| share.clamp(0.0, 1.0)).into(),
+        "fig" => regions
+            .figure
+            .shares_of(regions.inner)
+            .edges()
+            .map(|share| if share < 1e-12 { 0.0 } else { share.min(1.0) })
+            .into(),
         "plt" => regions.plot.shares_of(regions.figure).edges().into(),
         "mai" => regions.margins.inches(regions.line()).into(),
         "mar" => regions.margins.lines(regions.line()).into(),

@@ -21,12 +21,8 @@ fn stem(r: &Interp, args: &mut Args) -> Result {
         bail!("'scale' must be positive");
     }
     let range = args.real("atom")? + if high > low { high - low } else { low.abs() } / scale;
-    // A leaf is the unit in which the range is from 10 to 100. A line holds 5, 10 or 20 of them.
-    let power = 1 - range.log10().floor() as i32;
+    let (power, line) = units(range, x.len(), high > low);
     let leaves_in = |value: f64| value * 10f64.powi(power);
-    let by_size = [0, 2, 1][usize::from(x.len() > 25) + usize::from(x.len() > 100)];
-    let line =
-        if high > low { [5.0, 10.0, 20.0][(((leaves_in(range) / 25.0) as usize).min(2) + by_size) % 3] } else { 10.0 };
     // Lines are numbered from 0 upwards for positive values and from -1 downwards for negative ones.
     let line_of = |value: f64| {
         let away = (leaves_in(value).abs().round() / line).floor();
@@ -54,10 +50,22 @@ fn stem(r: &Interp, args: &mut Args) -> Result {
         let values;
         (values, rest) = rest.split_at(rest.partition_point(|&value| line_of(value) <= number));
         let leaves = values.iter().map(|&value| char::from(b'0' + (leaves_in(value).abs().round() % 10.0) as u8));
-        let shown: String = leaves.take(width.saturating_sub(2 * digits + 10)).collect();
+        let shown: String = leaves.take(width.saturating_sub(12)).collect();
         let more = if values.len() > width { format!("+{}", values.len() - width) } else { String::new() };
         outln!(r, "  {:>digits$} | {shown}{more}", label(number));
     }
     r.write("\n");
     Ok(Value::Null)
+}
+
+/// The power of ten that turns values into leaves, and how many leaves wide a line is. More values get more lines.
+fn units(range: f64, count: usize, varies: bool) -> (i32, f64) {
+    let power = 1 - range.log10().floor() as i32;
+    if !varies {
+        return (power, 10.0);
+    }
+    let by_range = ((range * 10f64.powi(power) / 25.0) as usize).min(2);
+    let by_count = usize::from(count <= 25) + usize::from(count <= 100);
+    let (finer, line) = [(1, 10.0), (1, 20.0), (0, 5.0), (0, 10.0), (0, 20.0)][by_range + by_count];
+    (power + finer, line)
 }

@@ -52,7 +52,7 @@ fn symbols(r: &Interp, args: &mut Args) -> Result {
     let largest = finite_range(cells.iter().take(lengths.saturating_mul(count)))[1];
     let range = |numbers: &[f64]| {
         let [low, high] = finite_range(numbers);
-        let spare = if inches > 0.0 { 0.1 * (high - low) } else { largest };
+        let spare = 0.1 * (high - low);
         [low - spare, high + spare]
     };
     begin(r, &options, [range(&points.x), range(&points.y)])?;

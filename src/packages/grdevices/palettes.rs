@@ -56,7 +56,13 @@ declare!(
     .help("Colours from blue through green to yellow.", "topo.colors(5)"),
     builtin("cm.colors", "n, alpha, rev = FALSE", |_, args| {
         let colour = |place: f64| from_hsv([if place < 0.0 { 0.5 } else { 10.0 / 12.0 }, place.abs(), 1.0]);
-        finish(args, &even_grid(-0.5, 0.5, wanted(args)?).into_iter().map(colour).collect::<Vec<_>>())
+        // An even number of colours leaves out the white in the middle.
+        let count = wanted(args)?;
+        let mut places = even_grid(-0.5, 0.5, count | 1);
+        if count % 2 == 0 {
+            places.remove(count / 2);
+        }
+        finish(args, &places.into_iter().map(colour).collect::<Vec<_>>())
     })
     .help("Colours from cyan through white to magenta.", "cm.colors(5)"),
     builtin("gray.colors", "n, start = 0.3, end = 0.9, gamma = 2.2, alpha, rev = FALSE", |_, args| {
