@@ -240,7 +240,12 @@ impl Env {
     pub fn remove(&self, name: Symbol) -> bool {
         let Some(slot) = self.slot_of(name) else { return false };
         let (mut bindings, mut index) = (self.0.bindings.borrow_mut(), self.0.index.borrow_mut());
-        bindings.swap_remove(slot);
+        // A small environment keeps its order, which `within` shows; a large one is a table, where speed matters.
+        if bindings.len() <= MOST_SCANNED {
+            bindings.remove(slot);
+        } else {
+            bindings.swap_remove(slot);
+        }
         index.remove(&name);
         if bindings.len() <= MOST_SCANNED {
             index.clear();

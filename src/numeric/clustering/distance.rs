@@ -32,11 +32,18 @@ impl Metric {
             },
             Metric::Maximum => gaps().filter(|gap| !gap.is_nan()).reduce(f64::max),
             Metric::Manhattan => scaled_sum(&mut gaps()),
-            Metric::Canberra => scaled_sum(&mut pairs().map(|(a, b)| (a - b).abs() / (a.abs() + b.abs()))),
+            Metric::Canberra => {
+                let relative = |(a, b): (&f64, &f64)| match (a - b).abs() {
+                    f64::INFINITY => 1.0,
+                    gap => gap / (a.abs() + b.abs()),
+                };
+                scaled_sum(&mut pairs().map(relative))
+            }
             Metric::Minkowski(power) => {
                 scaled_sum(&mut gaps().map(|gap| gap.powf(power))).map(|sum| sum.powf(1.0 / power))
             }
             Metric::Binary => {
+                let pairs = || pairs().filter(|(a, b)| a.is_finite() && b.is_finite());
                 let either = pairs().filter(|&(&a, &b)| a != 0.0 || b != 0.0).count();
                 let both = pairs().filter(|&(&a, &b)| a != 0.0 && b != 0.0).count();
                 pairs().next().map(|_| (either - both) as f64 / either.max(1) as f64)

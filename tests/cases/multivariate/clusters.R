@@ -20,3 +20,4 @@ for (algorithm in c("Hartigan-Wong", "Lloyd", "MacQueen")) for (k in c(1, 2, 5, 
 }
 fit <- kmeans(cars, cars[c(1, 50), ])
 fit$centers; head(fitted(fit), 2)
+for (method in c("binary", "canberra")) print(suppressWarnings(c(dist(rbind(c(1, 0, Inf), c(1, 1, 1)), method))))

@@ -10,3 +10,6 @@ plot(tree)
 print(rect.hclust(tree, k = 3))
 plot(as.dendrogram(tree), horiz = TRUE)
 round(par("usr")[3:4], 3)
+plot(components)
+str(heatmap(as.matrix(mtcars), scale = "column"))
+heatmap(cor(mtcars), symm = TRUE, Rowv = FALSE)$colInd

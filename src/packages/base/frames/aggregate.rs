@@ -6,7 +6,7 @@ use super::grid::grid_positions;
 use super::missing::complete_cases;
 use crate::eval::prelude::*;
 use crate::formula::{Frame, FrameOptions};
-use crate::packages::base::factors::{Classification, factor};
+use crate::packages::base::factors::{Classification, as_factor};
 use crate::packages::base::printing::with_first;
 use crate::value::{Groups, order, unlist};
 
@@ -40,6 +40,9 @@ pub(super) fn formula_variables(r: &Interp, formula: &Value, data: &Value) -> Re
 }
 
 fn aggregate(r: &Interp, args: &mut Args) -> Result {
+    if args.value("x")?.inherits("ts") && !args.has("by") {
+        bail!("yhat does not support time series: give 'by' to aggregate the values by group");
+    }
     let (data, by) = (as_data_frame(r, args.value("x")?)?, args.value("by")?);
     if by.inherits("formula") {
         return by_formula(r, args, by, &FrameOptions { data, ..FrameOptions::default() });
@@ -100,7 +103,7 @@ fn summarise_groups(r: &Interp, args: &Args, data: &Value, keys: &Value) -> Resu
 
 /// The keys and the rows of each combination that occurs, with the first key varying fastest.
 fn present_groups(r: &Interp, keys: &Value, rows: usize) -> Result<(Vec<Value>, Vec<Positions>)> {
-    let codes: Vec<Value> = keys.items().iter().rev().map(|key| factor(r, key)).collect::<Result<_>>()?;
+    let codes: Vec<Value> = keys.items().iter().rev().map(|key| as_factor(r, key)).collect::<Result<_>>()?;
     let Groups { ids, firsts } = Groups::of_rows(&codes, rows);
     let mut members = vec![Vec::new(); firsts.len()];
     ids.iter().enumerate().for_each(|(row, &id)| members[id as usize].push(row));

@@ -25,9 +25,11 @@ declare!(
         Ok(if branch.is_null() { branch } else { branch.with_class(CLASS) })
     }),
     builtin("print.dendrogram", "x, digits = getOption(\"digits\"), ...", print).invisible(),
-    builtin("str.dendrogram", "object, max.level = NA, digits.d = 3L, ...", |r, args| {
-        outline(r, args.value("object")?, "", args.real("max.level")?, args.count("digits.d")?).map(|()| Value::Null)
-    })
+    builtin(
+        "str.dendrogram",
+        "object, max.level = NA, digits.d = 3L, last.str = getOption(\"str.dendrogram.last\", \"`\"), ...",
+        |r, args| outline(r, args, args.value("object")?, "", args.real("max.level")?).map(|()| Value::Null)
+    )
     .invisible(),
     builtin("is.leaf", "object", |_, args| Ok(is_leaf(args.value("object")?).into()))
         .help("Whether a dendrogram is a single leaf.", "is.leaf(as.dendrogram(hclust(dist(1:2)))[[1]])"),
@@ -167,9 +169,10 @@ fn print(r: &Interp, args: &mut Args) -> Result {
 }
 
 /// One line for each node. `stem` ends in `|` if more branches follow this one, and else in a space.
-fn outline(r: &Interp, node: &Value, stem: &str, levels_left: f64, digits: usize) -> Result<()> {
+fn outline(r: &Interp, args: &Args, node: &Value, stem: &str, levels_left: f64) -> Result<()> {
     check_stack()?;
-    let fork = stem.strip_suffix(' ').map_or_else(|| stem.to_string(), |rest| format!("{rest}`"));
+    let (digits, corner) = (args.count("digits.d")?, args.text("last.str")?);
+    let fork = stem.strip_suffix(' ').map_or_else(|| stem.to_string(), |rest| format!("{rest}{corner}"));
     let height = number(measure(node, "height"), digits);
     if is_leaf(node) {
         let label = if node.attr("label").is_some_and(Value::is_text) {
@@ -194,10 +197,10 @@ fn outline(r: &Interp, node: &Value, stem: &str, levels_left: f64, digits: usize
     for (at, child) in node.items().iter().enumerate().filter(|_| more.is_empty()) {
         outline(
             r,
+            args,
             child,
             &format!("{stem}  {}", if at + 1 < node.len() { '|' } else { ' ' }),
             levels_left - 1.0,
-            digits,
         )?;
     }
     Ok(())
