@@ -2,6 +2,7 @@
 
 pub mod derivatives;
 pub mod descriptive;
+pub mod diagnostics;
 pub mod distributions;
 pub mod formulas;
 pub mod glm;
