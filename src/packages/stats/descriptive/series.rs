@@ -219,16 +219,3 @@ fn filter(_: &Interp, args: &mut Args) -> Result {
     let times = source.attr("tsp").cloned().unwrap_or_else(|| [1.0, x.len() as f64, 1.0].into());
     Ok(Value::from(filtered).with_attr("tsp", times).with_class("ts"))
 }
-
-declare!(builtin("print.ts", "x, ...", print_series).invisible());
-/// A series with one value for each time, such as `filter` gives. Seasonal ones print as plain vectors with attributes.
-fn print_series(r: &Interp, args: &mut Args) -> Result {
-    let series = args.take("x")?;
-    let mut shown = series.clone();
-    if let [start, end, 1.0] = Value::from(series.attr("tsp")).reals()?[..] {
-        outln!(r, "Time Series:\nStart = {start} \nEnd = {end} \nFrequency = 1 ");
-        shown = shown.with_attributes(series.attributes().shape());
-    }
-    r.call_default("print", args![shown].into_iter().chain(args.take_dots()))?;
-    Ok(series)
-}
