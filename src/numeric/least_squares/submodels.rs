@@ -1,10 +1,11 @@
 //! Fits of subsets of a design's columns, each from the triangular factor alone (Miller 2002, *Subset Selection in
 //! Regression*, 2.2). After one pass over the rows, their number no longer matters.
 
-use super::{Problem, Qr};
+use super::{Problem, Qr, TriangularFactor};
+use crate::numeric::linalg::dot;
 
 pub struct Submodels {
-    rank: usize,
+    triangle: TriangularFactor,
     /// The leading rows of `Q'X`, with the columns in their original order.
     factor: Vec<f64>,
     effects: Vec<f64>,
@@ -28,15 +29,35 @@ impl Submodels {
         let residuals = problem.refine(&triangle, &mut coefficients);
         let weight = |row: usize| problem.weights.map_or(1.0, |weights| weights[row]);
         let full_sum_of_squares = residuals.iter().enumerate().map(|(row, value)| weight(row) * value * value).sum();
-        Submodels { rank, factor, effects, full_sum_of_squares, tolerance }
+        Submodels { triangle, factor, effects, full_sum_of_squares, tolerance }
     }
 
-    /// The rank and the residual sum of squares of the fit on these columns.
+    /// The rank and the residual sum of squares of the fit on these columns, which are in rising order.
     pub fn fit(&self, columns: &[usize]) -> (usize, f64) {
-        let mut chosen = Vec::with_capacity(self.rank * columns.len());
-        columns.iter().for_each(|column| chosen.extend_from_slice(&self.factor[column * self.rank..][..self.rank]));
-        let (qr, mut effects) = (Qr::new(chosen, self.rank, columns.len(), self.tolerance), self.effects.clone());
+        let rank = self.triangle.rank;
+        let is_regular = rank == self.triangle.pivot.len();
+        // Without aliased columns, those that lead both designs are already reduced.
+        let shared = columns.iter().enumerate().take_while(|(at, column)| is_regular && at == *column).count();
+        if is_regular && rank - columns.len() < columns.len() - shared {
+            return (columns.len(), self.full_sum_of_squares + self.loss_without(columns));
+        }
+        let mut rest = Vec::with_capacity((rank - shared) * (columns.len() - shared));
+        columns[shared..].iter().for_each(|column| rest.extend_from_slice(&self.factor[column * rank..][shared..rank]));
+        let qr = Qr::new(rest, rank - shared, columns.len() - shared, self.tolerance);
+        let mut effects = self.effects[shared..].to_vec();
         qr.qty(&mut effects);
-        (qr.rank, effects[qr.rank..].iter().fold(self.full_sum_of_squares, |sum, effect| sum + effect * effect))
+        (shared + qr.rank, self.full_sum_of_squares + dot(&effects[qr.rank..], &effects[qr.rank..]))
+    }
+
+    /// What only the columns that are not `kept` explain. Their columns of `R^-T` span what is orthogonal to the rest.
+    fn loss_without(&self, kept: &[usize]) -> f64 {
+        let rank = self.triangle.rank;
+        let dropped = (0..rank).filter(|column| kept.binary_search(column).is_err());
+        let mut directions: Vec<f64> =
+            dropped.flat_map(|column| (0..rank).map(move |row| f64::from(row == column))).collect();
+        self.triangle.solve_transposed(&mut directions);
+        let (count, mut effects) = (rank - kept.len(), self.effects.clone());
+        Qr::new(directions, rank, count, 0.0).qty(&mut effects);
+        dot(&effects[..count], &effects[..count])
     }
 }

@@ -81,10 +81,8 @@ fn report(r: &Interp, args: &mut Args) -> Result {
     let table = table.with_dimnames(&estimates.names, ["Estimate", "Std.Err", "t-value", "Pr(>|t|)"]);
     if args.flag("print.it")? {
         let [error, share, statistic, df1, df2, p_value] = &texts;
-        outln!(
-            r,
-            "Residual Standard Error={error}\nR-Square={share}\nF-statistic (df={df1}, {df2})={statistic}\np-value={p_value}\n"
-        );
+        outln!(r, "Residual Standard Error={error}\nR-Square={share}");
+        outln!(r, "F-statistic (df={df1}, {df2})={statistic}\np-value={p_value}\n");
         r.print(&r.call("round", args![&table, digits])?)?;
         r.write("\n\n");
     }

@@ -12,9 +12,10 @@ use crate::packages::stats::formulas::confidence_level;
 declare!(
     builtin(
         "predict.lm",
-        "object, newdata, se.fit = FALSE, scale = NULL, df = Inf, interval = c(\"none\", \"confidence\", \"prediction\"), \
-         level = 0.95, type = c(\"response\", \"terms\"), terms = NULL, na.action = na.pass, \
-         pred.var = res.var/weights, weights = 1, rankdeficient = c(\"warnif\", \"simple\", \"non-estim\", \"NA\", \"NAwarn\"), \
+        "object, newdata, se.fit = FALSE, scale = NULL, df = Inf, \
+         interval = c(\"none\", \"confidence\", \"prediction\"), level = 0.95, type = c(\"response\", \"terms\"), \
+         terms = NULL, na.action = na.pass, pred.var = res.var/weights, weights = 1, \
+         rankdeficient = c(\"warnif\", \"simple\", \"non-estim\", \"NA\", \"NAwarn\"), \
          tol = 1e-06, verbose = FALSE, ...",
         predict
     )

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::Decomposition;
 use crate::eval::prelude::*;
 use crate::numeric::least_squares::{Qr, TriangularFactor};
+use crate::numeric::linalg::dot;
 use crate::numeric::summation::Sum;
 use crate::packages::base::algebra::qr_of;
 use crate::packages::modelling::number_in;
@@ -92,6 +93,9 @@ impl<'a> LinearFit<'a> {
     /// The weighted sum of products of the residuals of two responses.
     pub fn residual_product(&self, first: usize, second: usize) -> f64 {
         let column = |at: usize| &self.residuals[at * self.rows..][..self.rows];
+        if self.weights.is_none() {
+            return dot(column(first), column(second));
+        }
         let products = column(first).iter().zip(column(second)).enumerate().filter(|(row, _)| self.weight(*row) != 0.0);
         products.map(|(row, (a, b))| self.weight(row) * a * b).collect::<Sum>().total()
     }

@@ -2,7 +2,8 @@
 
 use super::LinearFit;
 use crate::eval::prelude::*;
-use crate::numeric::summation::Sum;
+use crate::numeric::linalg::dot;
+use crate::numeric::summation::sum;
 use crate::packages::modelling::{coefficient_table, number_in};
 
 declare!(
@@ -114,15 +115,15 @@ fn summarise(fit: &LinearFit, response: usize, args: &Args) -> Result {
 
 /// About the mean if there is an intercept, else about zero. Also the mean square of the fitted values.
 fn explained_sum_of_squares(fit: &LinearFit, response: usize) -> Result<(f64, f64)> {
-    let all = fit.value.require("fitted.values")?.reals()?;
+    let own = Positions::Span(response * fit.rows..(response + 1) * fit.rows);
+    let mut fitted = own.gather(&fit.value.require("fitted.values")?.reals()?);
     let offset = fit.value.field("offset").unwrap_or(&Value::Null).reals()?;
-    let fitted = all.iter().skip(response * fit.rows).take(fit.rows).enumerate();
-    let fitted = fitted.map(|(row, value)| (fit.weight(row), value - offset.get(row).unwrap_or(&0.0)));
-    let total =
-        |term: &dyn Fn(f64) -> f64| fitted.clone().map(|(weight, value)| weight * term(value)).collect::<Sum>().total();
-    let weight = fit.weights.as_ref().map_or(fit.rows as f64, |weights| weights.iter().sum());
-    let centre = if fit.has_intercept() { total(&|value| value) / weight } else { 0.0 };
-    let explained = total(&|value| (value - centre).powi(2));
+    fitted.iter_mut().zip(offset.iter()).for_each(|(value, offset)| *value -= offset);
+    let total = |values: &[f64]| fit.weights.as_ref().map_or_else(|| sum(values), |weights| dot(weights, values));
+    let weight = fit.weights.as_deref().map_or(fit.rows as f64, sum);
+    let centre = if fit.has_intercept() { total(&fitted) / weight } else { 0.0 };
+    fitted.iter_mut().for_each(|value| *value = (*value - centre).powi(2));
+    let explained = total(&fitted);
     Ok((explained, explained / weight + centre * centre))
 }
 

@@ -15,11 +15,11 @@ const FORMALS: &str = "object, scope, scale = 0, test = c(\"none\", \"Rao\", \"L
 declare!(
     builtin("drop1", FORMALS, |r, args| single_terms(r, args, false, Dialect::Stats))
         .generic()
-        .lacks("all.cols")
+        .lacks("trace all.cols")
         .help("What dropping each term would do to a fit.", "drop1(lm(mpg ~ wt + hp, mtcars), test = 'F')"),
     builtin("add1", FORMALS, |r, args| single_terms(r, args, true, Dialect::Stats))
         .generic()
-        .lacks("all.cols")
+        .lacks("trace all.cols")
         .help("What adding each term would do to a fit.", "add1(lm(mpg ~ wt, mtcars), ~ . + hp + qsec, test = 'F')"),
 );
 

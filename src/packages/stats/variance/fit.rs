@@ -16,7 +16,7 @@ const FORMALS: &str =
 declare!(
     builtin("aov", FORMALS, aov)
         .lazy("subset weights offset")
-        .lacks("projections")
+        .lacks("projections qr")
         .help("Fits an analysis of variance.", "summary(aov(breaks ~ wool * tension, warpbreaks))"),
     builtin("manova", FORMALS, |r, args| {
         let mut fit = aov(r, args)?;
@@ -30,7 +30,7 @@ declare!(
         as_manova(fit)
     })
     .lazy("subset weights offset")
-    .lacks("projections")
+    .lacks("projections qr")
     .help("An analysis of variance of several responses.", "summary(manova(cbind(mpg, hp) ~ wt, mtcars))"),
     builtin("coef.listof", "object, ...", |r, args| {
         let coefficients =

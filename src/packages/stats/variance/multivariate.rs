@@ -13,6 +13,7 @@ declare!(
         r.print(&args.value("x")?.require("stats")?.clone().with_class("anova"))?;
         args.take("x")
     })
+    .lacks("digits")
     .invisible(),
     builtin("anova.mlm", "object, ..., test = \"Pillai\", Sigma, T, M, X, idata", anova).lacks("Sigma T M X idata"),
 );
