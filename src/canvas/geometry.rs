@@ -64,13 +64,13 @@ pub fn dash(points: &[Point], pen: &Pen, draw: &mut dyn FnMut(&[Point])) {
     let (unit, overhang) = (pen.width.max(1.0) / 96.0, if pen.cap == Cap::Butt { 0.0 } else { 0.99 });
     let lengths = pattern.iter().take_while(|&&length| length > 0).zip([-overhang, overhang].into_iter().cycle());
     let lengths: Vec<f64> = lengths.map(|(&length, change)| (f64::from(length) + change) * unit).collect();
-    let (mut phase, mut left, mut current) = (0, lengths[0], vec![start]);
+    let (mut phase, mut left, mut current) = (0usize, lengths[0], vec![start]);
     for pair in points.windows(2) {
         let (length, mut done) = ((pair[1] - pair[0]).length(), 0.0);
         while length - done > left {
             done += left;
             let turn = pair[0].towards(pair[1], done / length);
-            if phase % 2 == 0 {
+            if phase.is_multiple_of(2) {
                 current.push(turn);
                 draw(&current);
             }
@@ -81,7 +81,7 @@ pub fn dash(points: &[Point], pen: &Pen, draw: &mut dyn FnMut(&[Point])) {
         left -= length - done;
         current.push(pair[1]);
     }
-    if phase % 2 == 0 {
+    if phase.is_multiple_of(2) {
         draw(&current);
     }
 }

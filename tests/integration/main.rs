@@ -7,5 +7,6 @@ mod commands;
 mod declarations;
 mod downloads;
 mod failed_writes;
+mod figures;
 mod layers;
 mod repl;

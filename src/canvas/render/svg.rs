@@ -7,8 +7,9 @@ use std::hash::{BuildHasher, BuildHasherDefault};
 pub fn svg(page: &Page) -> String {
     let (width, height) = (points(dots(page.width)), points(dots(page.height)));
     let text = format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}pt\" height=\"{height}pt\" viewBox=\"0 0 {width} {height}\" \
-         fill=\"none\" stroke-linecap=\"round\" stroke-linejoin=\"round\" font-family=\"Helvetica, Arial, sans-serif\">\n<g>\n"
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}pt\" height=\"{height}pt\" \
+         viewBox=\"0 0 {width} {height}\" fill=\"none\" stroke-linecap=\"round\" stroke-linejoin=\"round\" \
+         font-family=\"Helvetica, Arial, sans-serif\">\n<g>\n"
     );
     let mut writer = Writer { text, height: dots(page.height), cap: Cap::Round, clips: Vec::new() };
     replay(page, &mut writer);
@@ -64,7 +65,8 @@ impl Surface for Writer {
             self.clips.push(name);
             let ((x, y), width, height) = (self.position((left, top)), points(right - left), points(top - bottom));
             self.text += &format!(
-                "<clipPath id=\"c{name:x}\"><rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\"/></clipPath>\n"
+                "<clipPath id=\"c{name:x}\">\
+                 <rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\"/></clipPath>\n"
             );
         }
         self.text += &format!("<g clip-path=\"url(#c{name:x})\">\n");

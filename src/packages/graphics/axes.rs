@@ -109,8 +109,9 @@ pub fn frame(r: &Interp, options: &Options) -> Result<()> {
 declare!(
     builtin(
         "axis",
-        "side, at = NULL, labels = TRUE, tick = TRUE, line = NA, pos = NA, outer = FALSE, font = NA, lty = \"solid\", lwd = 1, \
-         lwd.ticks = lwd, col = NULL, col.ticks = NULL, hadj = NA, padj = NA, gap.axis = NA, ...",
+        "side, at = NULL, labels = TRUE, tick = TRUE, line = NA, pos = NA, outer = FALSE, font = NA, \
+         lty = \"solid\", lwd = 1, lwd.ticks = lwd, col = NULL, col.ticks = NULL, hadj = NA, padj = NA, \
+         gap.axis = NA, ...",
         |r, args| Ok(axis(r, side(args.real("side")?)?, &Options::checked(args))?.into())
     )
     .invisible()
@@ -136,19 +137,30 @@ declare!(
         let options = Options::all(args);
         let (scale, intervals) = scale(r, side(args.real("side")?)?, &Options::default())?;
         let (limits, ticks) = (options.reals("usr")?.try_into(), options.reals("axp")?.try_into());
-        let scale = Scale { limits: limits.unwrap_or(scale.limits), ticks: ticks.unwrap_or(scale.ticks), log: options.flag("log", scale.log) };
+        let scale = Scale {
+            limits: limits.unwrap_or(scale.limits),
+            ticks: ticks.unwrap_or(scale.ticks),
+            log: options.flag("log", scale.log),
+        };
         Ok(scale.tick_values(options.real("nintLog", intervals as f64) as usize).into())
     })
     .help("Where an axis has its ticks.", "plot(cars); axTicks(1)"),
     builtin("axisTicks", "usr, log, axp = NULL, nint = 5", |_, args| {
-        let limits = <[f64; 2]>::try_from(&args.reals("usr")?[..]).ok().filter(|limits| limits.iter().all(|end| end.is_finite()));
-        let (Some(limits), intervals) = (limits, args.count("nint")?.clamp(1, 1000)) else { bail!("invalid 'usr' argument") };
+        let limits = <[f64; 2]>::try_from(&args.reals("usr")?[..])
+            .ok()
+            .filter(|limits| limits.iter().all(|end| end.is_finite()));
+        let (Some(limits), intervals) = (limits, args.count("nint")?.clamp(1, 1000)) else {
+            bail!("invalid 'usr' argument")
+        };
         let scale = Scale::between(limits, args.flag("log")?, intervals);
-        Ok(Scale { ticks: Options::all(args).reals("axp")?.try_into().unwrap_or(scale.ticks), ..scale }.tick_values(intervals).into())
+        Ok(Scale { ticks: Options::all(args).reals("axp")?.try_into().unwrap_or(scale.ticks), ..scale }
+            .tick_values(intervals)
+            .into())
     })
     .help("The ticks for an axis with these limits.", "axisTicks(c(0, 3), log = TRUE)"),
     builtin("box", "which = \"plot\", lty = \"solid\", ...", |r, args| {
-        let (which, options) = (args.choice_of("which", &["plot", "figure", "inner", "outer"])?, Options::checked(args));
+        let (which, options) =
+            (args.choice_of("which", &["plot", "figure", "inner", "outer"])?, Options::checked(args));
         draw(r, &options.clone().or("lty", 1).or("col", options.get("fg")), |canvas, brushes| {
             let region = match which {
                 "plot" => return canvas.frame(canvas.regions.plot, brushes.pen(0)),
@@ -156,17 +168,25 @@ declare!(
                 "inner" => canvas.regions.inner,
                 _ => canvas.regions.device,
             };
-            canvas.unclipped(Clipping::Device, |canvas| canvas.polygon(&region.corners(), Colour::CLEAR, brushes.pen(0)));
+            canvas
+                .unclipped(Clipping::Device, |canvas| canvas.polygon(&region.corners(), Colour::CLEAR, brushes.pen(0)));
         })?;
         Ok(Value::Null)
     })
     .invisible()
     .help("Draws a box around the plot.", "plot(1:3, axes = FALSE); box()"),
-    builtin("grid", "nx = NULL, ny = nx, col = \"lightgray\", lty = \"dotted\", lwd, equilogs = TRUE, nintLog = NULL", grid)
-        .invisible()
-        .help("Adds a grid to a plot.", "plot(cars); grid()"),
+    builtin(
+        "grid",
+        "nx = NULL, ny = nx, col = \"lightgray\", lty = \"dotted\", lwd, equilogs = TRUE, nintLog = NULL",
+        grid
+    )
+    .invisible()
+    .help("Adds a grid to a plot.", "plot(cars); grid()"),
     builtin("rug", "x, ticksize = 0.03, side = 1, lwd = 0.5, col, quiet = FALSE, ...", |r, args| {
-        let options = Options::checked(args).with("at", args.value("x")?).with("labels", false).with("tck", args.real("ticksize")?);
+        let options = Options::checked(args)
+            .with("at", args.value("x")?)
+            .with("labels", false)
+            .with("tck", args.real("ticksize")?);
         let options = options.with("lwd.ticks", args.real("lwd")?).with("lwd", 0.0).with("xaxt", "s").with("yaxt", "s");
         Ok(axis(r, side(args.real("side")?)?, &options)?.into())
     })

@@ -13,10 +13,10 @@ use crate::packages::grdevices::finite_range;
 declare!(
     builtin(
         "barplot",
-        "height, width = 1, space = NULL, names.arg = NULL, legend.text = NULL, beside = FALSE, horiz = FALSE, density = NULL, \
-         angle = 45, col = NULL, border, main = NULL, sub = NULL, xlab = NULL, ylab = NULL, xlim = NULL, ylim = NULL, \
-         xpd = TRUE, log = \"\", axes = TRUE, axisnames = TRUE, cex.axis, cex.names, inside = TRUE, plot = TRUE, axis.lty = 0, \
-         offset = 0, add = FALSE, ann, args.legend = NULL, ...",
+        "height, width = 1, space = NULL, names.arg = NULL, legend.text = NULL, beside = FALSE, horiz = FALSE, \
+         density = NULL, angle = 45, col = NULL, border, main = NULL, sub = NULL, xlab = NULL, ylab = NULL, \
+         xlim = NULL, ylim = NULL, xpd = TRUE, log = \"\", axes = TRUE, axisnames = TRUE, cex.axis, cex.names, \
+         inside = TRUE, plot = TRUE, axis.lty = 0, offset = 0, add = FALSE, ann, args.legend = NULL, ...",
         barplot
     )
     .generic()

@@ -12,8 +12,8 @@ use crate::packages::grdevices::{BoxSummary, finite_range};
 declare!(
     builtin(
         "boxplot",
-        "x, ..., range = 1.5, width = NULL, varwidth = FALSE, notch = FALSE, outline = TRUE, names, plot = TRUE, border, \
-         col = \"lightgray\", log = \"\", pars, ann, horizontal = FALSE, add = FALSE, at = NULL",
+        "x, ..., range = 1.5, width = NULL, varwidth = FALSE, notch = FALSE, outline = TRUE, names, plot = TRUE, \
+         border, col = \"lightgray\", log = \"\", pars, ann, horizontal = FALSE, add = FALSE, at = NULL",
         boxplot
     )
     .generic()
@@ -24,9 +24,13 @@ declare!(
         Options::dots(args).or("names", table.column_names()).call(r, "boxplot", args![groups])
     })
     .invisible(),
-    builtin("boxplot.formula", "formula, data = NULL, ..., subset, na.action = NULL, drop = FALSE, sep = \".\", lex.order = FALSE", from_formula)
-        .lazy("subset ...")
-        .transparent(),
+    builtin(
+        "boxplot.formula",
+        "formula, data = NULL, ..., subset, na.action = NULL, drop = FALSE, sep = \".\", lex.order = FALSE",
+        from_formula
+    )
+    .lazy("subset ...")
+    .transparent(),
     builtin("bxp", "z, ...", |r, args| draw_boxes(r, args.value("z")?, &Options::dots(args)))
         .invisible()
         .help("Draws box plots from their summary.", "bxp(boxplot(len ~ dose, ToothGrowth, plot = FALSE))"),

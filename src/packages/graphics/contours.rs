@@ -12,8 +12,8 @@ use crate::packages::grdevices::finite_range;
 declare!(
     builtin(
         "contour",
-        "x, y, z, nlevels = 10, levels, labels = NULL, xlim, ylim, zlim, labcex = 0.6, drawlabels = TRUE, method = \"flattest\", \
-         vfont, axes = TRUE, frame.plot = axes, col, lty, lwd, add = FALSE, ...",
+        "x, y, z, nlevels = 10, levels, labels = NULL, xlim, ylim, zlim, labcex = 0.6, drawlabels = TRUE, \
+         method = \"flattest\", vfont, axes = TRUE, frame.plot = axes, col, lty, lwd, add = FALSE, ...",
         contour
     )
     .generic()

@@ -12,8 +12,8 @@ use crate::packages::grdevices::{finite_range, new_figure};
 declare!(
     builtin(
         "coplot",
-        "formula, data, given.values, panel = points, rows, columns, show.given = TRUE, col, pch, bar.bg, xlab, ylab, \
-         subscripts = FALSE, axlabels, number = 6, overlap = 0.5, xlim, ylim, ...",
+        "formula, data, given.values, panel = points, rows, columns, show.given = TRUE, col, pch, bar.bg, xlab, \
+         ylab, subscripts = FALSE, axlabels, number = 6, overlap = 0.5, xlim, ylim, ...",
         coplot
     )
     .invisible()

@@ -8,8 +8,8 @@ use crate::packages::grdevices::with_canvas;
 declare!(
     builtin(
         "curve",
-        "expr, from = NULL, to = NULL, n = 101, add = FALSE, type = \"l\", xname = \"x\", xlab = xname, ylab = NULL, log = NULL, \
-         xlim = NULL, ...",
+        "expr, from = NULL, to = NULL, n = 101, add = FALSE, type = \"l\", xname = \"x\", xlab = xname, ylab = NULL, \
+         log = NULL, xlim = NULL, ...",
         curve
     )
     .lazy("expr")

@@ -12,9 +12,9 @@ use crate::packages::grdevices::{finite_range, with_canvas};
 declare!(
     builtin(
         "stripchart",
-        "x, method = \"overplot\", jitter = 0.1, offset = 1/3, vertical = FALSE, group.names, add = FALSE, at = NULL, xlim = NULL, \
-         ylim = NULL, ylab = NULL, xlab = NULL, dlab = \"\", glab = \"\", log = \"\", pch = 0, col, cex, axes = TRUE, \
-         frame.plot = axes, ...",
+        "x, method = \"overplot\", jitter = 0.1, offset = 1/3, vertical = FALSE, group.names, add = FALSE, \
+         at = NULL, xlim = NULL, ylim = NULL, ylab = NULL, xlab = NULL, dlab = \"\", glab = \"\", log = \"\", \
+         pch = 0, col, cex, axes = TRUE, frame.plot = axes, ...",
         stripchart
     )
     .generic()
@@ -29,8 +29,9 @@ declare!(
     .invisible(),
     builtin(
         "dotchart",
-        "x, labels = NULL, groups = NULL, gdata = NULL, offset = 1/8, ann, xaxt, frame.plot = TRUE, log = \"\", cex, pt.cex, \
-         pch = 21, gpch = 21, bg, color, gcolor, lcolor = \"gray\", xlim, main = NULL, xlab = NULL, ylab = NULL, ...",
+        "x, labels = NULL, groups = NULL, gdata = NULL, offset = 1/8, ann, xaxt, frame.plot = TRUE, log = \"\", cex, \
+         pt.cex, pch = 21, gpch = 21, bg, color, gcolor, lcolor = \"gray\", xlim, main = NULL, xlab = NULL, \
+         ylab = NULL, ...",
         dotchart
     )
     .invisible()

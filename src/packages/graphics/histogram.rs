@@ -13,17 +13,17 @@ const MOST_CLASSES: f64 = 1e6;
 declare!(
     builtin(
         "hist",
-        "x, breaks = \"Sturges\", freq = NULL, probability = !freq, include.lowest = TRUE, right = TRUE, fuzz = 1e-07, \
-         density = NULL, angle = 45, col = \"lightgray\", border = NULL, main, xlim, ylim = NULL, xlab, ylab, axes = TRUE, \
-         plot = TRUE, labels = FALSE, nclass = NULL, warn.unused = TRUE, ...",
+        "x, breaks = \"Sturges\", freq = NULL, probability = !freq, include.lowest = TRUE, right = TRUE, \
+         fuzz = 1e-07, density = NULL, angle = 45, col = \"lightgray\", border = NULL, main, xlim, ylim = NULL, \
+         xlab, ylab, axes = TRUE, plot = TRUE, labels = FALSE, nclass = NULL, warn.unused = TRUE, ...",
         hist
     )
     .generic()
     .help("Counts values in classes and draws the histogram.", "hist(precip)$counts"),
     builtin(
         "plot.histogram",
-        "x, freq, density = NULL, angle = 45, col = \"lightgray\", border = NULL, lty = NULL, main, sub = NULL, xlab, ylab, \
-         xlim, ylim = NULL, axes = TRUE, labels = FALSE, add = FALSE, ann = TRUE, ...",
+        "x, freq, density = NULL, angle = 45, col = \"lightgray\", border = NULL, lty = NULL, main, sub = NULL, \
+         xlab, ylab, xlim, ylim = NULL, axes = TRUE, labels = FALSE, add = FALSE, ann = TRUE, ...",
         |r, args| {
             let options = Options::checked(args).or("add", args.name() == "lines.histogram");
             draw(r, args.value("x")?, &options, Value::Null).map(|()| Value::Null)

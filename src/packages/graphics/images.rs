@@ -14,8 +14,8 @@ use crate::packages::grdevices::{colours, finite_range, with_canvas};
 declare!(
     builtin(
         "image",
-        "x, y, z, zlim, xlim, ylim, col = hcl.colors(12, \"YlOrRd\", rev = TRUE), add = FALSE, xaxs = \"i\", yaxs = \"i\", xlab, \
-         ylab, breaks, oldstyle = FALSE, useRaster, ...",
+        "x, y, z, zlim, xlim, ylim, col = hcl.colors(12, \"YlOrRd\", rev = TRUE), add = FALSE, xaxs = \"i\", \
+         yaxs = \"i\", xlab, ylab, breaks, oldstyle = FALSE, useRaster, ...",
         image
     )
     .generic()
@@ -23,9 +23,9 @@ declare!(
     .help("Shows a matrix as a grid of colours.", "image(volcano)"),
     builtin(
         "filled.contour",
-        "x, y, z, xlim, ylim, zlim, levels, nlevels = 20, color.palette = function(n) hcl.colors(n, \"YlOrRd\", rev = TRUE), col, \
-         plot.title, plot.axes, key.title, key.axes, key.border = NULL, asp = NA, xaxs = \"i\", yaxs = \"i\", las = 1, \
-         axes = TRUE, frame.plot = axes, ...",
+        "x, y, z, xlim, ylim, zlim, levels, nlevels = 20, color.palette = function(n) hcl.colors(n, \"YlOrRd\", \
+         rev = TRUE), col, plot.title, plot.axes, key.title, key.axes, key.border = NULL, asp = NA, xaxs = \"i\", \
+         yaxs = \"i\", las = 1, axes = TRUE, frame.plot = axes, ...",
         filled_contour
     )
     .lazy("plot.title plot.axes key.title key.axes")

@@ -8,12 +8,16 @@ use crate::eval::prelude::*;
 declare!(
     builtin(
         "interaction.plot",
-        "x.factor, trace.factor, response, fun = mean, type = \"l\", legend = TRUE, trace.label, fixed = FALSE, xlab, ylab, ylim, \
-         lty, col = 1, pch = c(1:9, 0, letters), xpd = NULL, leg.bg, leg.bty = \"n\", xtick = FALSE, xaxt, axes = TRUE, ...",
+        "x.factor, trace.factor, response, fun = mean, type = \"l\", legend = TRUE, trace.label, fixed = FALSE, \
+         xlab, ylab, ylim, lty, col = 1, pch = c(1:9, 0, letters), xpd = NULL, leg.bg, leg.bty = \"n\", \
+         xtick = FALSE, xaxt, axes = TRUE, ...",
         interaction_plot
     )
     .invisible()
-    .help("Plots the mean response at each pair of levels of two factors.", "with(ToothGrowth, interaction.plot(dose, supp, len))")
+    .help(
+        "Plots the mean response at each pair of levels of two factors.",
+        "with(ToothGrowth, interaction.plot(dose, supp, len))"
+    )
 );
 fn interaction_plot(r: &Interp, args: &mut Args) -> Result {
     let factors = Value::list([args.value("x.factor")?.clone(), args.value("trace.factor")?.clone()]);

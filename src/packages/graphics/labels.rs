@@ -19,10 +19,15 @@ fn beside(position: u8, gap: f64) -> Option<(Point, Anchor)> {
 }
 
 declare!(
-    builtin("text", "x, y = NULL, labels, adj = NULL, pos = NULL, offset = 0.5, vfont = NULL, cex = 1, col = NULL, font = NULL, ...", text)
-        .generic()
-        .invisible()
-        .help("Writes labels at points of a plot.", "plot(1:3); text(2, 2, expression(hat(beta)), pos = 3)")
+    builtin(
+        "text",
+        "x, y = NULL, labels, adj = NULL, pos = NULL, offset = 0.5, vfont = NULL, cex = 1, col = NULL, font = NULL, \
+         ...",
+        text
+    )
+    .generic()
+    .invisible()
+    .help("Writes labels at points of a plot.", "plot(1:3); text(2, 2, expression(hat(beta)), pos = 3)")
 );
 fn text(r: &Interp, args: &mut Args) -> Result {
     let (options, mut y, mut words) = (Options::checked(args), args.optional("y")?, args.given("labels"));

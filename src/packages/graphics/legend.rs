@@ -44,14 +44,18 @@ struct Plan {
 declare!(
     builtin(
         "legend",
-        "x, y = NULL, legend, fill = NULL, col, border = \"black\", lty, lwd, pch, angle = 45, density = NULL, bty = \"o\", bg, \
-         box.lwd, box.lty, box.col, pt.bg = NA, cex = 1, pt.cex = cex, pt.lwd = lwd, xjust = 0, yjust = 1, x.intersp = 1, \
-         y.intersp = 1, adj = c(0, 0.5), text.width = NULL, text.col, text.font = NULL, merge, trace = FALSE, plot = TRUE, \
-         ncol = 1, horiz = FALSE, title = NULL, inset = 0, xpd, title.col, title.adj = 0.5, title.cex, title.font, seg.len = 2",
+        "x, y = NULL, legend, fill = NULL, col, border = \"black\", lty, lwd, pch, angle = 45, density = NULL, \
+         bty = \"o\", bg, box.lwd, box.lty, box.col, pt.bg = NA, cex = 1, pt.cex = cex, pt.lwd = lwd, xjust = 0, \
+         yjust = 1, x.intersp = 1, y.intersp = 1, adj = c(0, 0.5), text.width = NULL, text.col, text.font = NULL, \
+         merge, trace = FALSE, plot = TRUE, ncol = 1, horiz = FALSE, title = NULL, inset = 0, xpd, title.col, \
+         title.adj = 0.5, title.cex, title.font, seg.len = 2",
         legend
     )
     .invisible()
-    .help("Adds a legend to a plot.", "plot(cars); legend(\"topleft\", c(\"data\", \"fit\"), pch = c(1, NA), lty = 0:1)")
+    .help(
+        "Adds a legend to a plot.",
+        "plot(cars); legend(\"topleft\", c(\"data\", \"fit\"), pch = c(1, NA), lty = 0:1)"
+    )
 );
 fn legend(r: &Interp, args: &mut Args) -> Result {
     let (x, mut y) = (args.value("x")?, args.optional("y")?);

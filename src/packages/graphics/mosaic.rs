@@ -12,25 +12,34 @@ use crate::eval::prelude::*;
 declare!(
     builtin(
         "mosaicplot",
-        "x, main, sub = NULL, xlab = NULL, ylab = NULL, sort = NULL, off = NULL, dir = NULL, color = NULL, shade = FALSE, \
-         margin = NULL, cex.axis = 0.66, las, border = NULL, type, ...",
+        "x, main, sub = NULL, xlab = NULL, ylab = NULL, sort = NULL, off = NULL, dir = NULL, color = NULL, \
+         shade = FALSE, margin = NULL, cex.axis = 0.66, las, border = NULL, type, ...",
         mosaicplot
     )
     .generic()
     .lacks("margin type")
     .invisible()
-    .help("Shows a contingency table as tiles with areas in proportion to the counts.", "mosaicplot(Titanic, color = TRUE)"),
-    builtin("mosaicplot.formula", "formula, data = NULL, ..., subset, na.action", mosaic_formula).lazy("subset ...").invisible(),
+    .help(
+        "Shows a contingency table as tiles with areas in proportion to the counts.",
+        "mosaicplot(Titanic, color = TRUE)"
+    ),
+    builtin("mosaicplot.formula", "formula, data = NULL, ..., subset, na.action", mosaic_formula)
+        .lazy("subset ...")
+        .invisible(),
     builtin(
         "spineplot",
-        "x, y = NULL, breaks = NULL, tol.ylab = 0.05, off = NULL, ylevels = NULL, col = NULL, main = \"\", xlab = NULL, \
-         ylab = NULL, xaxlabels = NULL, yaxlabels = NULL, xlim = NULL, ylim = c(0, 1), axes = TRUE, weights = NULL, ...",
+        "x, y = NULL, breaks = NULL, tol.ylab = 0.05, off = NULL, ylevels = NULL, col = NULL, main = \"\", \
+         xlab = NULL, ylab = NULL, xaxlabels = NULL, yaxlabels = NULL, xlim = NULL, ylim = c(0, 1), axes = TRUE, \
+         weights = NULL, ...",
         spineplot
     )
     .generic()
     .lacks("weights")
     .invisible()
-    .help("Shows the shares of a factor's levels in classes of another variable.", "spineplot(Species ~ Sepal.Length, iris)"),
+    .help(
+        "Shows the shares of a factor's levels in classes of another variable.",
+        "spineplot(Species ~ Sepal.Length, iris)"
+    ),
     builtin("spineplot.formula", "formula, data, ..., subset", |r, args| {
         let variables = Variables::of(r, args, "formula")?;
         let ((ylab, y), [(xlab, x)]) = (variables.require_response()?, &variables.predictors[..]) else {
@@ -152,8 +161,9 @@ fn mosaicplot(r: &Interp, args: &mut Args) -> Result {
     let extents = table.dim().unwrap_or_default().to_vec();
     let (Some(&last), false) = (extents.last(), table.is_empty()) else { bail!("'x' must not have 0 dimensionality") };
     let split = |variable: usize| {
-        let is_across =
-            options.item("dir", variable).map_or(variable % 2 == 0, |direction| direction.as_str() == Some("v"));
+        let is_across = options
+            .item("dir", variable)
+            .map_or(variable.is_multiple_of(2), |direction| direction.as_str() == Some("v"));
         let percent = options
             .item("off", variable)
             .and_then(|percent| percent.as_real())
@@ -181,7 +191,8 @@ fn mosaicplot(r: &Interp, args: &mut Args) -> Result {
     if is_shaded {
         let (entries, fills) =
             (["< -4", "-4 to -2", "-2 to 2", "2 to 4", "> 4"], ["#FF0000", "#FF8080", "white", "#8080FF", "#0000FF"]);
-        r.call("legend", args!["bottom", entries, "fill" => fills, "horiz" => true, "bty" => "n", "cex" => 0.7, "inset" => -0.18, "xpd" => true])?;
+        let look = Options::default().with("fill", fills).with("horiz", true).with("bty", "n").with("cex", 0.7);
+        look.with("inset", -0.18).with("xpd", true).call(r, "legend", args!["bottom", entries])?;
     }
     let name = |at: usize| table.attr("dimnames").and_then(Value::names).and_then(|names| names.get(at));
     annotate(r, &options.clone().unless_given("main", args.label("x")).without("xlab ylab"))?;

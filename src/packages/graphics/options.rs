@@ -4,8 +4,8 @@ use super::parameters::{PER_ITEM, is_inline};
 use crate::eval::prelude::*;
 
 /// Arguments of `plot.default` and of shapes, which any plotting function may be handed in `...`.
-const HANDED_DOWN: &str = "type xlim ylim log main sub xlab ylab axes frame.plot panel.first panel.last asp xgap.axis \
-                           ygap.axis border density angle add line outer";
+const HANDED_DOWN: &str = "type xlim ylim log main sub xlab ylab axes frame.plot panel.first panel.last asp xgap.axis ygap.axis border \
+     density angle add line outer";
 
 /// The user's arguments, over a function's own defaults.
 ///

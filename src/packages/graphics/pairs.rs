@@ -11,9 +11,9 @@ use crate::packages::grdevices::finite_range;
 declare!(
     builtin(
         "pairs",
-        "x, labels, panel = points, ..., horInd, verInd, lower.panel = panel, upper.panel = panel, diag.panel = NULL, \
-         text.panel, label.pos, line.main = 3, cex.labels = NULL, font.labels = 1, row1attop = TRUE, gap = 1, log = \"\", \
-         horOdd = !row1attop, verOdd = !row1attop",
+        "x, labels, panel = points, ..., horInd, verInd, lower.panel = panel, upper.panel = panel, \
+         diag.panel = NULL, text.panel, label.pos, line.main = 3, cex.labels = NULL, font.labels = 1, \
+         row1attop = TRUE, gap = 1, log = \"\", horOdd = !row1attop, verOdd = !row1attop",
         pairs
     )
     .generic()
@@ -25,9 +25,13 @@ declare!(
     })
     .lazy("subset ...")
     .invisible(),
-    builtin("panel.smooth", "x, y, col, bg = NA, pch, cex = 1, col.smooth = 2, span = 2/3, iter = 3, ...", panel_smooth)
-        .invisible()
-        .help("Adds points and a lowess curve to a plot.", "pairs(trees, panel = panel.smooth)"),
+    builtin(
+        "panel.smooth",
+        "x, y, col, bg = NA, pch, cex = 1, col.smooth = 2, span = 2/3, iter = 3, ...",
+        panel_smooth
+    )
+    .invisible()
+    .help("Adds points and a lowess curve to a plot.", "pairs(trees, panel = panel.smooth)"),
 );
 
 fn panel_smooth(r: &Interp, args: &mut Args) -> Result {
@@ -89,7 +93,8 @@ fn pairs(r: &Interp, args: &mut Args) -> Result {
         .get("oma")
         .cloned()
         .unwrap_or([4.0, 4.0, if options.get("main").is_some() { 6.0 } else { 4.0 }, 4.0].into());
-    let page = args!["mfcol" => [rows.len() as f64, across.len() as f64], "mar" => [args.real("gap")? / 2.0; 4], "oma" => outer];
+    let shape = [rows.len() as f64, across.len() as f64];
+    let page = args!["mfcol" => shape, "mar" => [args.real("gap")? / 2.0; 4], "oma" => outer];
     let matrix = Matrix {
         args,
         options: options.without("main oma"),
@@ -109,8 +114,9 @@ fn pairs(r: &Interp, args: &mut Args) -> Result {
             }
         }
         let Some(main) = options.get("main") else { return Ok(Value::Null) };
-        let look = args!["line" => args.real("line.main")?, "cex" => options.real("cex.main", 1.2), "font" => options.real("font.main", 2.0)];
-        Options::from(Vec::from(look)).call(r, "mtext", args![main, "outer" => true, "las" => 0])
+        let look =
+            Options::default().with("cex", options.real("cex.main", 1.2)).with("font", options.real("font.main", 2.0));
+        look.with("line", args.real("line.main")?).call(r, "mtext", args![main, "outer" => true, "las" => 0])
     })
 }
 
@@ -129,7 +135,8 @@ impl Matrix<'_, '_> {
         }
         frame(r, &self.options)?;
         // The axes take turns between opposite edges, so that their labels keep apart.
-        let (at_bottom, at_right) = ((column % 2 == 0) != args.flag("horOdd")?, (row % 2 == 0) != args.flag("verOdd")?);
+        let (at_bottom, at_right) =
+            (column.is_multiple_of(2) != args.flag("horOdd")?, row.is_multiple_of(2) != args.flag("verOdd")?);
         for side in Side::ALL
             .into_iter()
             .filter(|&side| is_outermost[side as usize] && [at_bottom, !at_right, !at_bottom, at_right][side as usize])

@@ -85,9 +85,9 @@ impl Camera {
 declare!(
     builtin(
         "persp",
-        "x, y, z, xlim, ylim, zlim, xlab = NULL, ylab = NULL, zlab = NULL, main = NULL, sub = NULL, theta = 0, phi = 15, \
-         r = sqrt(3), d = 1, scale = TRUE, expand = 1, col = \"white\", border = NULL, ltheta = -135, lphi = 0, shade = NA, \
-         box = TRUE, axes = TRUE, nticks = 5, ticktype = \"simple\", ...",
+        "x, y, z, xlim, ylim, zlim, xlab = NULL, ylab = NULL, zlab = NULL, main = NULL, sub = NULL, theta = 0, \
+         phi = 15, r = sqrt(3), d = 1, scale = TRUE, expand = 1, col = \"white\", border = NULL, ltheta = -135, \
+         lphi = 0, shade = NA, box = TRUE, axes = TRUE, nticks = 5, ticktype = \"simple\", ...",
         persp
     )
     .generic()

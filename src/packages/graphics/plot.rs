@@ -11,15 +11,18 @@ use crate::packages::grdevices::{Coordinates, finite_range};
 declare!(
     builtin(
         "plot",
-        "x, y = NULL, type = \"p\", xlim = NULL, ylim = NULL, log = \"\", main = NULL, sub = NULL, xlab = NULL, ylab = NULL, \
-         ann = par(\"ann\"), axes = TRUE, frame.plot = axes, panel.first = NULL, panel.last = NULL, asp = NA, xgap.axis = NA, \
-         ygap.axis = NA, ...",
+        "x, y = NULL, type = \"p\", xlim = NULL, ylim = NULL, log = \"\", main = NULL, sub = NULL, xlab = NULL, \
+         ylab = NULL, ann = par(\"ann\"), axes = TRUE, frame.plot = axes, panel.first = NULL, panel.last = NULL, \
+         asp = NA, xgap.axis = NA, ygap.axis = NA, ...",
         |r, args| scatter(r, &Options::checked(args), Coordinates::of(r, args)?).map(|()| Value::Null)
     )
     .generic()
     .lazy("panel.first panel.last")
     .invisible()
-    .help("Draws a scatter plot, or whatever suits the class of x.", "plot(dist ~ speed, cars, main = \"Stopping distance\")")
+    .help(
+        "Draws a scatter plot, or whatever suits the class of x.",
+        "plot(dist ~ speed, cars, main = \"Stopping distance\")"
+    )
 );
 
 /// A whole new plot of points.

@@ -138,7 +138,10 @@ fn straight_line(r: &Interp, options: &Options) -> Result<Option<[f64; 2]>> {
     if let [_, term] = names
         && term.contains('(')
     {
-        r.note(format!("abline draws a straight line, but this fit is in {term}. Unless that is the x axis, use curve() or lines() with predict()."));
+        r.note(format!(
+            "abline draws a straight line, but this fit is in {term}. \
+             Unless that is the x axis, use curve() or lines() with predict()."
+        ));
     }
     Ok(match coefficients.reals()?[..] {
         [] => None,

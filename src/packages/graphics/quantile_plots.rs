@@ -7,8 +7,8 @@ use crate::numeric::descriptive::{even_grid, quantiles};
 declare!(
     builtin(
         "qqnorm",
-        "y, ylim, main = \"Normal Q-Q Plot\", xlab = \"Theoretical Quantiles\", ylab = \"Sample Quantiles\", plot.it = TRUE, \
-         datax = FALSE, ...",
+        "y, ylim, main = \"Normal Q-Q Plot\", xlab = \"Theoretical Quantiles\", ylab = \"Sample Quantiles\", \
+         plot.it = TRUE, datax = FALSE, ...",
         qqnorm
     )
     .generic()
@@ -56,7 +56,11 @@ fn qqline(r: &Interp, args: &mut Args) -> Result {
         bail!("invalid 'probs' or 'qtype'");
     }
     let expected = r.apply(&args.function("distribution")?, args![&probabilities[..]])?.into_reals()?;
-    let observed = quantiles(&known(args.value("y")?)?, &probabilities, definition);
+    let sample = known(args.value("y")?)?;
+    if sample.is_empty() {
+        bail!("y is empty or has only NAs");
+    }
+    let observed = quantiles(&sample, &probabilities, definition);
     let (x, y) = if args.flag("datax")? { (observed, expected) } else { (expected, observed) };
     let (&[x0, x1], &[y0, y1]) = (&x[..], &y[..]) else { bail!("length(probs) == 2 is not TRUE") };
     let slope = (y1 - y0) / (x1 - x0);

@@ -35,7 +35,8 @@ fn stem(r: &Interp, args: &mut Args) -> Result {
     let label = |number: f64| {
         format!("{}{}", if number < 0.0 { "-" } else { "" }, (number.max(-1.0 - number) * line / 10.0).floor())
     };
-    let digits = label(first).len().max(label(last).len());
+    let below = if first < 0.0 { (-first * line).to_string().len() } else { 0 };
+    let digits = if last < 0.0 { below } else { below.max(label(last).len()) };
     match 1 - power {
         0 => outln!(r, "\n  The decimal point is at the |\n"),
         shift => outln!(

@@ -5,7 +5,8 @@ use crate::eval::prelude::*;
 use crate::numeric::descriptive::even_grid;
 use crate::numeric::pretty;
 
-/// Reads `x`, `y` and `z`, or a list of them, or `z` alone. With `edges`, `x` and `y` may be one longer than `z`'s sides.
+/// Reads `x`, `y` and `z`, or a list of them, or `z` alone.
+/// With `edges`, `x` and `y` may be one longer than `z`'s sides.
 pub fn surface(args: &Args, edges: bool) -> Result<(Surface, [usize; 2])> {
     let (mut x, mut y, mut z) = (args.given("x"), args.given("y"), args.given("z"));
     if let Some(list) = x.filter(|x| x.is_list() && !x.is_data_frame()) {

@@ -22,16 +22,20 @@ const KINDS: [(&str, usize, usize); 6] = [
 declare!(
     builtin(
         "symbols",
-        "x, y = NULL, circles, squares, rectangles, stars, thermometers, boxplots, inches = TRUE, add = FALSE, fg, bg = NA, \
-         xlab = NULL, ylab = NULL, main = NULL, xlim = NULL, ylim = NULL, ...",
+        "x, y = NULL, circles, squares, rectangles, stars, thermometers, boxplots, inches = TRUE, add = FALSE, fg, \
+         bg = NA, xlab = NULL, ylab = NULL, main = NULL, xlim = NULL, ylim = NULL, ...",
         symbols
     )
     .invisible()
-    .help("Draws circles or other shapes of given sizes.", "symbols(trees$Height, trees$Volume, circles = trees$Girth, inches = 0.2)"),
+    .help(
+        "Draws circles or other shapes of given sizes.",
+        "symbols(trees$Height, trees$Volume, circles = trees$Girth, inches = 0.2)"
+    ),
     builtin(
         "sunflowerplot",
-        "x, y = NULL, number, log = \"\", digits = 6L, xlab = NULL, ylab = NULL, xlim = NULL, ylim = NULL, add = FALSE, \
-         rotate = FALSE, pch = 16, cex = 0.8, cex.fact = 1.5, col, bg = NA, size = 1/8, seg.col = 2, seg.lwd = 1.5, ...",
+        "x, y = NULL, number, log = \"\", digits = 6L, xlab = NULL, ylab = NULL, xlim = NULL, ylim = NULL, \
+         add = FALSE, rotate = FALSE, pch = 16, cex = 0.8, cex.fact = 1.5, col, bg = NA, size = 1/8, seg.col = 2, \
+         seg.lwd = 1.5, ...",
         sunflowers
     )
     .generic()

@@ -59,8 +59,8 @@ fn canvas(r: &Interp, args: &Args, per_inch: f64) -> Result<Canvas> {
 declare!(
     builtin(
         "png",
-        "filename = \"Rplot%03d.png\", width = 480, height = 480, units = \"px\", pointsize = 12, bg = \"white\", res = NA, \
-         family, type, antialias",
+        "filename = \"Rplot%03d.png\", width = 480, height = 480, units = \"px\", pointsize = 12, bg = \"white\", \
+         res = NA, family, type, antialias",
         bitmap
     )
     .invisible()
@@ -101,7 +101,8 @@ fn bitmap(r: &Interp, args: &mut Args) -> Result {
 declare!(
     builtin(
         "svg",
-        "filename = \"Rplot%03d.svg\", width = 7, height = 7, pointsize = 12, onefile = FALSE, family, bg = \"white\", antialias",
+        "filename = \"Rplot%03d.svg\", width = 7, height = 7, pointsize = 12, onefile = FALSE, family, \
+         bg = \"white\", antialias",
         |r, args| {
             let destination = Destination::EachPage(file_name(r, args, "filename")?, Format::Svg);
             add(r, Device::new("svg", canvas(r, args, 1.0)?, 72.0, destination)).map(|()| Value::Null)
@@ -111,16 +112,17 @@ declare!(
     .help("Draws to SVG files.", "svg(tempfile()); plot(cars); dev.off()"),
     builtin(
         "pdf",
-        "file = if (onefile) \"Rplots.pdf\" else \"Rplot%03d.pdf\", width = 7, height = 7, onefile = TRUE, family, title, \
-         fonts, version, paper, encoding, bg = \"transparent\", fg, pointsize = 12, pagecentre, colormodel, useDingbats, \
-         useKerning, fillOddEven, compress",
+        "file = if (onefile) \"Rplots.pdf\" else \"Rplot%03d.pdf\", width = 7, height = 7, onefile = TRUE, family, \
+         title, fonts, version, paper, encoding, bg = \"transparent\", fg, pointsize = 12, pagecentre, colormodel, \
+         useDingbats, useKerning, fillOddEven, compress",
         |r, args| pdf(r, args, "file")
     )
     .invisible()
     .help("Draws to a PDF file of many pages.", "pdf(tempfile()); plot(cars); dev.off()"),
     builtin(
         "cairo_pdf",
-        "filename = \"Rplots.pdf\", width = 7, height = 7, pointsize = 12, onefile = TRUE, family, bg = \"white\", antialias",
+        "filename = \"Rplots.pdf\", width = 7, height = 7, pointsize = 12, onefile = TRUE, family, bg = \"white\", \
+         antialias",
         |r, args| pdf(r, args, "filename")
     )
     .invisible()

@@ -59,7 +59,7 @@ declare!(
         // An even number of colours leaves out the white in the middle.
         let count = wanted(args)?;
         let mut places = even_grid(-0.5, 0.5, count | 1);
-        if count % 2 == 0 {
+        if count.is_multiple_of(2) {
             places.remove(count / 2);
         }
         finish(args, &places.into_iter().map(colour).collect::<Vec<_>>())

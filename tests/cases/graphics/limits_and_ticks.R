@@ -1,0 +1,20 @@
+# Limits and ticks for ordinary, reversed, constant and logarithmic ranges.
+pdf(NULL)
+show <- function(range, ...) {
+  plot(range, range, xlim = range, ...)
+  cat(signif(par("usr"), 6), "|", par("xaxp"), "|", axTicks(1), "\n")
+}
+for (range in list(c(0, 1), c(-3, 17), c(10, 1), c(0, 0), c(5, 5), c(-3, -3), c(1e-20, 9e-20), c(1999.5, 2024))) show(range)
+for (range in list(c(1, 2), c(1, 9), c(3, 40), c(8, 270), c(1, 5000), c(1, 1e10), c(0.002, 1e21), c(100, 1))) show(range, log = "x")
+show(c(1.3, 9.2), xaxs = "i")
+show(c(0, 10), ylim = c(0, 2), asp = 1)
+show(c(0, 10), lab = c(12, 3, 7))
+set.seed(1)
+for (i in 1:40) show(sort(signif(rnorm(2) * 10^runif(1, -4, 6), 3)))
+for (i in 1:25) show(sort(signif(10^runif(2, -3, 5), 2)), log = "x")
+plot(c(1, NA, Inf, 4))
+par("usr")
+print(axis(3))
+tryCatch(plot(1:3, 1:2), error = conditionMessage)
+tryCatch(suppressWarnings(plot(c(NA, NA))), error = conditionMessage)
+tryCatch(plot(0:2, log = "y"), warning = conditionMessage)
