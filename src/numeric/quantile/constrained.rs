@@ -1,6 +1,6 @@
-//! Quantile regression under linear inequality constraints, by an exact penalty.
+//! Quantile regression with constraints or a penalty, both written as added rows.
 
-use super::{Tableau, residuals};
+use super::{TOLERANCE, Tableau, residuals, vertex};
 use crate::numeric::Failure;
 use crate::numeric::linalg::{Matrix, View, norm};
 
@@ -27,4 +27,21 @@ pub fn constrained(x: View, y: &[f64], tau: f64, left: View, right: &[f64]) -> R
         }
     }
     Err(Failure::invalid("no coefficients satisfy all the constraints"))
+}
+
+/// Minimises the loss plus `sum(penalties * |b|) / 2`. Since `rho(u) + rho(-u) = |u|`, each penalty is two more rows.
+pub fn lasso(x: View, y: &[f64], tau: f64, penalties: &[f64]) -> Result<Vec<f64>, Failure> {
+    let (rows, size) = (x.rows(), x.columns());
+    let design = Matrix::from_fn(rows + 2 * size, size, |row, column| match row.checked_sub(rows) {
+        None => x.at(row, column),
+        Some(added) if added / 2 == column => [0.5, -0.5][added % 2] * penalties[column],
+        Some(_) => 0.0,
+    });
+    let coefficients = vertex(View::of(&design), &[y, &vec![0.0; 2 * size]].concat(), tau)?.coefficients;
+    let is_noise = |column: usize, value: f64| value.abs() * norm(x.column(column)) <= TOLERANCE * norm(y);
+    Ok(coefficients
+        .into_iter()
+        .enumerate()
+        .map(|(column, value)| if is_noise(column, value) { 0.0 } else { value })
+        .collect())
 }

@@ -15,7 +15,7 @@ mod sparsity;
 #[cfg(test)]
 mod tests;
 
-pub use constrained::constrained;
+pub use constrained::{constrained, lasso};
 pub use interior_point::frisch_newton;
 pub use parametric::{Breakpoint, Crossing, RankTest, process};
 pub use preprocess::{preprocessed, subsample_size};

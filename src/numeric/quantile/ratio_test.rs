@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::Range;
 
 use crate::numeric::sorting::key;
 
@@ -19,16 +20,17 @@ pub(super) struct Nearest {
 }
 
 impl Nearest {
-    /// `candidates` are pairs of a row below `rows` and its distance.
-    pub fn new(rows: usize, candidates: impl Iterator<Item = (usize, f64)>) -> Self {
-        let (mut entries, mut list) = (Vec::with_capacity(rows), Vec::with_capacity(rows));
-        let mut place_of_row = vec![0; rows];
-        for (row, distance) in candidates {
-            place_of_row[row] = list.len();
-            list.push(row);
-            entries.push(Reverse((key(distance + 0.0), row)));
+    /// Of the `rows`, those that `is_candidate` accepts.
+    pub fn new(rows: Range<usize>, is_candidate: impl Fn(usize) -> bool, distance: impl Fn(usize) -> f64) -> Self {
+        let (mut list, mut place_of_row, mut count) = (vec![0; rows.len()], vec![0; rows.end], 0);
+        // Half of the rows qualify, at random, so a branch would be mispredicted all the time.
+        for row in rows.clone() {
+            (list[count], place_of_row[row]) = (row, count);
+            count += usize::from(is_candidate(row));
         }
-        Self { heap: entries.into(), list, place_of_row, tied: Vec::new(), is_tied: vec![false; rows] }
+        list.truncate(count);
+        let entries: Vec<_> = list.iter().map(|&row| Reverse((key(distance(row) + 0.0), row))).collect();
+        Self { heap: entries.into(), list, place_of_row, tied: Vec::new(), is_tied: vec![false; rows.end] }
     }
 
     fn gather_ties(&mut self) -> Option<()> {

@@ -114,11 +114,8 @@ impl Tableau {
     pub(super) fn follow(&mut self, edge: Edge, first_residual: usize, unit: f64) -> Option<usize> {
         let (rows, Edge { column, sign, mut gain }) = (self.values.len(), edge);
         let entries = &self.entries[column * rows..][..rows];
-        let approaching = (first_residual..rows).filter_map(|row| {
-            let speed = sign * entries[row];
-            (speed * self.costs[row].signum() > TOLERANCE * unit).then(|| (row, self.values[row] / speed))
-        });
-        let mut nearest = Nearest::new(rows, approaching);
+        let approaches = |row: usize| sign * entries[row] * 1f64.copysign(self.costs[row]) > TOLERANCE * unit;
+        let mut nearest = Nearest::new(first_residual..rows, approaches, |row| sign * self.values[row] / entries[row]);
         let row = loop {
             let row = nearest.next()?;
             gain -= entries[row].abs();

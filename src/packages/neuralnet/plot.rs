@@ -104,15 +104,15 @@ impl<'a> Diagram<'a> {
         let (with_biases, bias_colour) = (args.flag("intercept")?, args.value("col.intercept")?);
         for (layer, pair) in self.sizes.windows(2).enumerate() {
             let (bias, with_labels) = (
-                [self.across(layer as f64 + 0.5), 0.95],
+                [self.across(layer as f64 + 0.75), 0.95],
                 args.flag("show.weights")? && pair[0] * pair[1] <= MOST_LABELS,
             );
             for target in (0..pair[1]).map(|index| self.unit(layer + 1, index)) {
                 if let Some(&weight) = weights.next().filter(|_| with_biases) {
-                    self.connect(bias, target, weight, bias_colour, with_labels.then_some(0.7))?;
+                    self.connect(bias, target, weight, bias_colour, with_labels.then_some(0.8))?;
                 }
                 // Labels go where the lines are furthest apart: away from the layer with fewer units.
-                let along = with_labels.then_some(if pair[0] < pair[1] { 0.72 } else { 0.28 });
+                let along = with_labels.then_some(if pair[0] < pair[1] { 0.62 } else { 0.28 });
                 for (source, &weight) in (0..pair[0]).zip(&mut weights) {
                     self.connect(self.unit(layer, source), target, weight, args.value("col.hidden.synapse")?, along)?;
                 }

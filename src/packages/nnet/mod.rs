@@ -5,4 +5,5 @@ mod fit;
 mod methods;
 mod multinomial;
 mod multinomial_summary;
+mod selection;
 mod wiring;

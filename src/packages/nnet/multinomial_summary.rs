@@ -21,7 +21,9 @@ declare!(
         &coefficients(args.value("object")?)?
     )),
     builtin("vcov.multinom", "object, ...", |r, args| covariance(r, args.value("object")?)),
-    builtin("nobs.multinom", "object, ...", |_, args| Ok(case_count(args.value("object")?)?.into())),
+    builtin("nobs.multinom", "object, use.fallback = FALSE, ...", |_, args| Ok(
+        case_count(args.value("object")?)?.into()
+    )),
     builtin("logLik.multinom", "object, ...", |_, args| {
         let fit = args.value("object")?;
         let likelihood = Value::from(-0.5 * number_in(fit, "deviance")?).with_attr("df", number_in(fit, "edf")?);
@@ -29,7 +31,6 @@ declare!(
     }),
     builtin("extractAIC.multinom", "fit, scale, k = 2, ...", |_, args| {
         let (fit, penalty) = (args.value("fit")?, args.real("k")?);
-        args.dots();
         Ok([number_in(fit, "edf")?, number_in(fit, "deviance")? + penalty * number_in(fit, "edf")?].into())
     }),
     builtin("print.multinom", "x, ...", |r, args| {

@@ -25,6 +25,9 @@ impl<'a> Estimate<'a> {
         if taus.is_empty() || coefficients.len() < taus.len() * sample.columns() {
             bail!("the fit's coefficients do not match its formula");
         }
+        if fit.field("lambda").is_some() {
+            bail!("yhat has no standard errors or intervals for a penalised quantile regression");
+        }
         let is_simplex = fit.field("method").and_then(Value::as_str) == Some("br");
         let method = if is_simplex { Method::Simplex } else { Method::InteriorPoint };
         let estimate = |(&tau, own): (&f64, &[f64])| {

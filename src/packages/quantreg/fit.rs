@@ -1,7 +1,7 @@
 //! `rq`, and the functions that fit a ready matrix.
 
 use super::sample::{Sample, checked_tau};
-use super::solver::{Method, Options, Solution, solve};
+use super::solver::{Method, Options, Solution, penalties, solve};
 use crate::eval::prelude::*;
 use crate::format::numbers;
 use crate::numeric::linalg::{Matrix, dot};
@@ -27,7 +27,9 @@ fn rq(r: &Interp, args: &mut Args) -> Result {
     args.check_dots(method.options())?;
     let model = Model::from_args(r, args)?;
     let sample = Sample::of_model(&model)?;
-    sample.inverse_gram(None)?;
+    if method != Method::Lasso {
+        sample.inverse_gram(None)?;
+    }
     let (record, taus, losses, class) = if let [..0.0] = requested[..] {
         let (record, losses) = process(&sample)?;
         (record.with("fitted.values", Vec::<f64>::new()), args.value("tau")?.clone(), losses, "rq.process")
@@ -39,7 +41,9 @@ fn rq(r: &Interp, args: &mut Args) -> Result {
         let class = if taus.len() == 1 { "rq" } else { "rqs" };
         (record, taus.into(), losses, class)
     };
+    let lambda = (method == Method::Lasso).then(|| penalties(Options(args.dots()), model.x.columns())).transpose()?;
     let record = record
+        .with_some("lambda", lambda)
         .with_some("contrasts", &model.x.contrasts)
         .with_some("weights", model.frame.column("(weights)"))
         .with_some("na.action", &model.frame.na_action)
@@ -174,7 +178,9 @@ fn fit_matrix(r: &Interp, args: &Args, method: Method, options: Options) -> Resu
     let (plain, tau) = (Sample::of_args(r, args)?, args.real("tau")?);
     let weighted = weights.as_ref().map(|weights| Sample::of_args(r, args)?.weighted(Some(weights))).transpose()?;
     let sample = weighted.as_ref().unwrap_or(&plain);
-    sample.inverse_gram(None)?;
+    if method != Method::Lasso {
+        sample.inverse_gram(None)?;
+    }
     if args.value("tau")?.len() != 1 {
         bail!("{}() fits one tau at a time", args.name());
     } else if tau < 0.0 && method == Method::Simplex {

@@ -109,10 +109,10 @@ fn log_likelihoods(fit: &Value) -> Result<Vec<f64>> {
     Ok(taus.iter().zip(fit.require("rho")?.reals()?.iter()).map(at).collect())
 }
 
-/// A penalty that is not positive stands for Schwarz's.
+/// A negative penalty stands for Schwarz's.
 fn information(fit: &Value, penalty: f64) -> Result<Vec<f64>> {
     let (rows, size) = sizes(fit)?;
-    let penalty = if penalty > 0.0 { penalty } else { (rows as f64).ln() };
+    let penalty = if penalty >= 0.0 { penalty } else { (rows as f64).ln() };
     Ok(log_likelihoods(fit)?.iter().map(|likelihood| penalty * size as f64 - 2.0 * likelihood).collect())
 }
 
@@ -138,5 +138,6 @@ declare!(
         let names = summary.require("coefficients")?.dimnames_at(0);
         Ok(labelled(summary.require("cov")?, names, names))
     }),
-    builtin("nobs.rq", "object, ...", |_, args| Ok(sizes(args.value("object")?)?.0.into())).also("nobs.rqs")
+    builtin("nobs.rq", "object, use.fallback = FALSE, ...", |_, args| Ok(sizes(args.value("object")?)?.0.into()))
+        .also("nobs.rqs")
 );

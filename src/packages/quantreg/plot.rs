@@ -24,7 +24,7 @@ declare!(
 );
 fn plot_fits(r: &Interp, args: &mut Args) -> Result {
     let (fit, table) = (args.value("x")?, args.value("x")?.require("coefficients")?);
-    let (estimates, baseline) = (table.dense()?, least_squares(r, args, fit.require("call")?, fit.field("model"))?);
+    let (estimates, baseline) = (table.dense()?, least_squares(r, args, fit)?);
     let panel = |row: usize| Panel {
         across_quantiles: vec![(0..estimates.columns).map(|column| estimates.view().at(row, column)).collect()],
         least_squares: baseline.get(row).map_or(Vec::new(), |[estimate, _]| vec![*estimate]),
@@ -66,7 +66,7 @@ fn plot_summaries(r: &Interp, args: &mut Args) -> Result {
         bands.extend((0..3).flat_map(|side| (0..size).map(move |row| bound(row, side))));
         taus.push(summary.require("tau")?.as_real().unwrap_or(NA_REAL));
     }
-    let baseline = least_squares(r, args, first.require("call")?, first.field("model"))?;
+    let baseline = least_squares(r, args, first)?;
     let panel = |row: usize| Panel {
         across_quantiles: (0..3)
             .map(|side| bands[side * size + row..].iter().step_by(3 * size).copied().collect())
@@ -86,13 +86,11 @@ fn plot_summaries(r: &Interp, args: &mut Args) -> Result {
 }
 
 /// Each coefficient's estimate and standard error by least squares, or none if the argument `ols` says so.
-fn least_squares(r: &Interp, args: &Args, call: &Value, frame: Option<&Value>) -> Result<Vec<[f64; 2]>> {
-    let (true, Some(frame)) = (args.flag("ols")?, frame) else { return Ok(Vec::new()) };
-    let contrasts =
-        call.as_call().and_then(|call| call.arg("contrasts")).map(|code| r.eval(code, args.caller())).transpose()?;
-    let fit =
-        Record::new().with("terms", frame.attr("terms")).with("model", frame).with_some("contrasts", contrasts).build();
-    let model = Model::of_fit(r, &fit)?;
+fn least_squares(r: &Interp, args: &Args, fit: &Value) -> Result<Vec<[f64; 2]>> {
+    if !args.flag("ols")? {
+        return Ok(Vec::new());
+    }
+    let model = Model::of_fit(r, fit)?;
     let (response, weights) = (model.response_less_offset()?, model.weights.as_deref());
     let problem = Problem { design: &model.x.blocks(), response: &response, weights };
     let (solution, residuals) = problem.fit(DEFAULT_TOLERANCE);
@@ -129,7 +127,8 @@ fn draw(
     let mut all_limits: Vec<f64> = Vec::new();
     let draw_panel = |(position, row): (usize, usize)| {
         let Panel { across_quantiles, least_squares } = panel(row);
-        let values = across_quantiles.iter().flatten().chain(&least_squares).filter(|value| value.abs() < f64::MAX);
+        let values =
+            across_quantiles.iter().flatten().chain(least_squares.first()).filter(|value| value.abs() < f64::MAX);
         let [low, high] =
             values.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], &value| [low.min(value), high.max(value)]);
         let limits = args.optional("ylim")?.cloned().unwrap_or([low, high].into());

@@ -12,6 +12,7 @@ pub enum Method {
     InteriorPoint,
     Preprocessed,
     Constrained,
+    Lasso,
 }
 
 impl Method {
@@ -21,7 +22,10 @@ impl Method {
             "fn" | "fnb" | "sfn" => Self::InteriorPoint,
             "pfn" | "pfnb" => Self::Preprocessed,
             "fnc" => Self::Constrained,
-            _ => bail!("yhat's rq() does not support method = \"{name}\": use \"br\", \"fn\", \"pfn\" or \"fnc\""),
+            "lasso" => Self::Lasso,
+            _ => bail!(
+                "yhat's rq() does not support method = \"{name}\": use \"br\", \"fn\", \"pfn\", \"fnc\" or \"lasso\""
+            ),
         })
     }
 
@@ -30,6 +34,7 @@ impl Method {
         match self {
             Self::Simplex => &["ci", "alpha", "iid", "interp", "tcrit"],
             Self::InteriorPoint | Self::Preprocessed => &["eps"],
+            Self::Lasso => &["lambda"],
             Self::Constrained => &["R", "r", "eps"],
         }
     }
@@ -64,7 +69,7 @@ pub struct Solution {
     pub intervals: Option<rank_intervals::Intervals>,
 }
 
-/// The columns of `sample` must be independent.
+/// The columns of `sample` must be independent, except for the lasso.
 pub fn solve(r: &Interp, sample: &Sample, tau: f64, method: Method, options: Options) -> Result<Solution> {
     let (x, y, tolerance) = (sample.view(), &sample.y[..], options.positive("eps", 1e-6)?);
     let coefficients = match method {
@@ -80,6 +85,7 @@ pub fn solve(r: &Interp, sample: &Sample, tau: f64, method: Method, options: Opt
                 if size < x.rows() { with_stream(r, |stream| stream.sample(x.rows(), size))? } else { Vec::new() };
             quantile::preprocessed(x, y, tau, &rows, tolerance)?
         }
+        Method::Lasso => quantile::lasso(x, y, tau, &penalties(options, x.columns())?)?,
         Method::Constrained => {
             let (Some(left), Some(right)) = (options.get("R"), options.get("r")) else {
                 bail!("method = \"fnc\" needs the constraints R %*% b >= r as 'R' and 'r'");
@@ -93,6 +99,17 @@ pub fn solve(r: &Interp, sample: &Sample, tau: f64, method: Method, options: Opt
         }
     };
     Ok(Solution { coefficients, dual: None, intervals: None })
+}
+
+/// One for each coefficient. A single `lambda` spares the first, which is the intercept.
+pub fn penalties(options: Options, count: usize) -> Result<Vec<f64>> {
+    let given = options.get("lambda").map(Value::reals).transpose()?.unwrap_or_default();
+    if ![1, count].contains(&given.len()) || !given.iter().all(|lambda| (0.0..f64::INFINITY).contains(lambda)) {
+        bail!(
+            "method = \"lasso\" needs 'lambda': one number, zero or more, or one for each of the {count} coefficients"
+        );
+    }
+    Ok(if given.len() == count { given.into_owned() } else { [vec![0.0], vec![given[0]; count - 1]].concat() })
 }
 
 fn reported(vertex: Vertex) -> Solution {

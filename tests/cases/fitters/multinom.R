@@ -15,3 +15,4 @@ table(predict(two), mtcars$am)
 counts <- multinom(cbind(a = gear, b = carb, c = am) ~ wt, mtcars, trace = FALSE, Hess = TRUE)
 counts
 signif(counts$Hessian, 6)
+step(multinom(factor(vs) ~ wt + hp, mtcars), scope = ~ . + drat)$call

@@ -17,3 +17,7 @@ summary(rq(y ~ 1, 0.3, d))
 residuals(rq(Ozone ~ Temp, 0.9, airquality, na.action = na.exclude))[3:7]
 x <- runif(3000); y <- x + rt(3000, 3)
 for (method in c("br", "fn", "pfn")) print(round(coef(rq(y ~ x, 0.7, method = method)), 5))
+set.seed(7)
+z <- matrix(rnorm(69), 23); y <- 3 * z[, 1] + rnorm(23)
+for (lambda in c(0.6, 9)) print(abs(round(coef(rq(y ~ z, 0.3, method = "lasso", lambda = lambda)), 4)))
+step(rq(mpg ~ wt + qsec + drat, 0.4, mtcars))$call

@@ -6,4 +6,4 @@ mod stepwise;
 mod tables;
 
 pub use stepwise::stepwise;
-pub use tables::{Dialect, single_terms};
+pub use tables::{Dialect, single_terms, terms_in_scope};

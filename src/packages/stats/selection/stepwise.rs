@@ -111,14 +111,16 @@ impl<'a> Search<'a> {
     fn tabulate(&self, fit: &Value, labels: Option<Vec<Text>>, is_adding: bool) -> Result<Option<Value>> {
         let Some(labels) = labels.filter(|labels| !labels.is_empty()) else { return Ok(None) };
         let sign = if is_adding { '+' } else { '-' };
-        let names: Value =
-            ["<none>".to_string()].into_iter().chain(labels.iter().map(|label| format!("{sign} {label}"))).collect();
-        let arguments =
-            args![fit, labels, "scale" => self.scale, "k" => self.penalty].into_iter().chain(self.test.clone());
+        let rows = labels.len() + 1;
+        let arguments = args![fit, labels, "scale" => self.scale, "k" => self.penalty, "trace" => self.traces];
+        let arguments = arguments.into_iter().chain(self.test.clone());
         let table = self.r.call(self.tabulators[usize::from(is_adding)], arguments)?;
-        if !table.is_data_frame() || table.nrow() != names.len() {
+        if !table.is_data_frame() || table.nrow() != rows {
             bail!("the table of changes must have a row for the model and one for each term");
         }
+        let labels = table.row_names().unwrap_or_default();
+        let changes = (1..rows).map(|row| format!("{sign} {}", labels.label_at(row)));
+        let names: Value = ["<none>".to_string()].into_iter().chain(changes).collect();
         Ok(Some(table.with_attr("row.names", names).with_attr("heading", Value::Null)))
     }
 

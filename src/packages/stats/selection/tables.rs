@@ -39,10 +39,9 @@ struct Options {
     penalty: f64,
 }
 
-/// Reads `object`, `scope`, `scale`, `test` and `k`.
-pub fn single_terms(r: &Interp, args: &Args, is_adding: bool, dialect: Dialect) -> Result {
-    let (fit, test) = (args.value("object")?, args.choice("test")?);
-    let options = Options { is_adding, dialect, test, scale: args.real("scale")?, penalty: args.real("k")? };
+/// The labels of the terms that `scope` lets be added to `object`, or dropped from it.
+pub fn terms_in_scope(r: &Interp, args: &Args, is_adding: bool) -> Result<Vec<Text>> {
+    let fit = args.value("object")?;
     let labels = match args.optional("scope")? {
         Some(labels) if labels.is_text() => labels.strings().to_vec(),
         Some(scope) if is_adding => TermSet::of(r, fit)?.addable(&TermSet::relative(r, fit, scope)?)?,
@@ -53,6 +52,14 @@ pub fn single_terms(r: &Interp, args: &Args, is_adding: bool, dialect: Dialect) 
     if is_adding && labels.is_empty() {
         bail!("no terms in scope for adding to object");
     }
+    Ok(labels)
+}
+
+/// Reads `object`, `scope`, `scale`, `test` and `k`.
+pub fn single_terms(r: &Interp, args: &Args, is_adding: bool, dialect: Dialect) -> Result {
+    let (fit, test) = (args.value("object")?, args.choice("test")?);
+    let options = Options { is_adding, dialect, test, scale: args.real("scale")?, penalty: args.real("k")? };
+    let labels = terms_in_scope(r, args, is_adding)?;
     let table = AnovaTable::new([Text::from("<none>")].iter().chain(&labels).cloned().collect::<Value>());
     // MASS estimates a negative binomial's shape afresh for each model.
     let table = if !fit.inherits("lm") || (fit.inherits("negbin") && dialect == Dialect::Mass) {

@@ -1,0 +1,15 @@
+# The limits of the plots of paths and of coefficients across quantiles.
+suppressMessages({ library(MASS); library(quantreg); library(lars) })
+pdf(NULL)
+limits <- function(drawing) { drawing; cat(signif(par("usr"), 6), par("mfrow"), par("mar"), "\n") }
+x <- as.matrix(swiss[-1]); path <- lars(x, swiss$Fertility)
+for (along in c("norm", "df", "arc.length", "step")) limits(plot(path, xvar = along))
+limits(plot(path, plottype = "Cp"))
+set.seed(1)
+limits(cv.lars(x, swiss$Fertility, K = 3))
+limits(plot(lm.ridge(Fertility ~ ., swiss, lambda = 0:20)))
+data(engel)
+fits <- rq(foodexp ~ income, c(0.15, 0.5, 0.85), engel)
+limits(plot(fits))
+limits(print(unname(plot(summary(fits))$Ylim)))
+limits(plot(summary(fits, se = "nid"), parm = 1))
