@@ -14,3 +14,4 @@ spline(1:4, c(1, 4, 2, 1), n = 5, method = "periodic")$y
 acf(cars$dist, 4, plot = FALSE)
 pacf(cars$dist, 4, plot = FALSE)
 filter(1:6, c(0.5, 0.25), method = "recursive")
+head(capture.output(filter(presidents, rep(1, 3))), 3)

@@ -6,6 +6,7 @@ use super::self_start::initial_values;
 use crate::eval::prelude::*;
 use crate::format::c_format;
 use crate::formula::{Frame, data_class};
+use crate::numeric::least_squares::Qr;
 use crate::numeric::linalg::Matrix;
 use crate::packages::modelling::Request;
 use crate::packages::stats::descriptive::closure;
@@ -16,7 +17,8 @@ const CONTROLS: [&str; 7] = ["maxiter", "tol", "minFactor", "printEval", "warnOn
 const ACCESSORS: &str = "list(resid = function() resid, fitted = function() rhs, formula = function() form,
     deviance = function() dev, lhs = function() lhs, gradient = function() gradient, conv = function() conv,
     getPars = function() pars, getAllPars = function() pars, getStart = function() start, getEnv = function() env,
-    Rmat = function() R, predict = function(newdata = list()) eval(form[[length(form)]], as.list(newdata), env))";
+    getLower = function() lower, getUpper = function() upper, Rmat = function() R,
+    predict = function(newdata = list()) eval(form[[length(form)]], as.list(newdata), env))";
 
 declare!(
     builtin(
@@ -25,9 +27,8 @@ declare!(
         |_, args| Ok(CONTROLS.iter().map(|&name| Ok((name, args.value(name)?.clone()))).collect::<Result<Record>>()?.build())
     )
     .help("The settings of nls.", "nls.control(maxiter = 200)$maxiter"),
-    builtin("nls", r#"formula, data, start, control, algorithm = "default", trace = FALSE, subset, weights, na.action, model = FALSE, lower, upper, ..."#, nls)
+    builtin("nls", r#"formula, data, start, control, algorithm = "default", trace = FALSE, subset, weights, na.action, model = FALSE, lower = -Inf, upper = Inf, ..."#, nls)
         .lazy("subset weights")
-        .lacks("lower upper")
         .help("Nonlinear least squares.", "coef(nls(mpg ~ a + b / wt, mtcars, list(a = 1, b = 10)))"),
 );
 
@@ -67,8 +68,8 @@ impl Variables {
 
 fn nls(r: &Interp, args: &mut Args) -> Result {
     args.check_dots(&[])?;
-    if args.choice_of("algorithm", &["default", "plinear", "port"])? != "default" {
-        bail!("algorithm = \"{}\" is not available in yhat, which has Gauss-Newton only", args.text("algorithm")?);
+    if args.choice_of("algorithm", &["default", "plinear", "port"])? == "plinear" {
+        bail!("algorithm = \"plinear\" is not available in yhat: name the linear parameters in the formula and in 'start'");
     }
     let (request, formula) = (
         Request::from_args(args)?,
@@ -97,8 +98,12 @@ fn nls(r: &Interp, args: &mut Args) -> Result {
     };
     let start = crate::value::unlist(&layout, true, true)?;
     let weights = frame.as_ref().and_then(|frame| frame.column("(weights)"));
-    let model =
-        Model { r, mean, env, layout, response: response.reals()?.into_owned(), root_weights: root_weights(weights)? };
+    let bounds = [args.reals("lower")?.into_owned(), args.reals("upper")?.into_owned()];
+    let model = Model { r, mean, env, layout, response: response.reals()?.into_owned(), root_weights: root_weights(weights)?, bounds };
+    let is_within = |(at, value): (usize, &f64)| (model.bounds_of(at).0..=model.bounds_of(at).1).contains(value);
+    if !start.reals()?.iter().enumerate().all(is_within) {
+        bail!("the starting values must be numbers between 'lower' and 'upper'");
+    }
     if start.is_empty() {
         bail!("no parameters to fit");
     } else if !model.response.iter().chain(model.root_weights.iter().flatten()).all(|value| value.is_finite()) {
@@ -149,10 +154,11 @@ fn predictor_classes(r: &Interp, frame: &Frame, mean: &Value) -> Result {
 }
 
 fn accessors(model: &Model, formula: &Value, outcome: Outcome, names: Option<&Value>) -> Result {
-    let Linearised { parameters, fitted, residuals, gradient, qr, deviance } = outcome.point;
+    let Linearised { parameters, fitted, residuals, gradient, deviance, .. } = outcome.point;
     // This leaves the estimates in the model's environment.
     model.values(&parameters)?;
     let (rows, count) = (residuals.len(), parameters.len());
+    let qr = Qr::new(gradient.clone(), rows, count, 0.0);
     let triangle =
         Matrix::from_fn(
             count,
@@ -168,6 +174,8 @@ fn accessors(model: &Model, formula: &Value, outcome: Outcome, names: Option<&Va
         .with("gradient", Value::matrix(gradient, rows, count))
         .with("conv", outcome.offset)
         .with("pars", Value::from(parameters).with_names(names))
+        .with("lower", &model.bounds[0][..])
+        .with("upper", &model.bounds[1][..])
         .with("start", &model.layout)
         .with("env", model.env.clone())
         .with("R", triangle);

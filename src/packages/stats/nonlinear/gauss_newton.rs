@@ -36,7 +36,9 @@ pub(super) struct Linearised {
     pub fitted: Value,
     pub residuals: Vec<f64>,
     pub gradient: Vec<f64>,
-    pub qr: Qr<'static>,
+    /// Of the gradient without the parameters that press against a bound.
+    qr: Qr<'static>,
+    is_singular: bool,
     pub deviance: f64,
 }
 
@@ -70,14 +72,22 @@ impl GaussNewton<'_> {
         let fitted = self.model.finite_values(&parameters)?;
         let residuals = self.model.residuals(&fitted)?;
         let gradient = self.model.gradient(&parameters, &fitted, &self.free, self.control.central)?;
-        let qr = Qr::new(gradient.clone(), residuals.len(), self.free.len(), DEFAULT_TOLERANCE);
-        Ok(Linearised { parameters, fitted, deviance: dot(&residuals, &residuals), residuals, gradient, qr })
+        let (mut movable, mut count) = (Vec::with_capacity(gradient.len()), 0);
+        for (&at, column) in self.free.iter().zip(gradient.chunks(residuals.len())) {
+            let (lowest, highest) = self.model.bounds_of(at);
+            let is_blocked = parameters[at] == if dot(column, &residuals) < 0.0 { lowest } else { highest };
+            movable.extend(column.iter().map(|&slope| if is_blocked { 0.0 } else { slope }));
+            count += usize::from(!is_blocked);
+        }
+        let qr = Qr::new(movable, residuals.len(), self.free.len(), DEFAULT_TOLERANCE);
+        let is_singular = qr.rank < count;
+        Ok(Linearised { parameters, fitted, deviance: dot(&residuals, &residuals), residuals, gradient, qr, is_singular })
     }
 
     /// `observe` hears of each point reached and its relative offset.
     pub fn run(&self, start: Vec<f64>, observe: &dyn Fn(&Linearised, f64)) -> Result<Outcome> {
         let mut point = self.linearise(start)?;
-        if point.qr.rank < self.free.len() {
+        if point.is_singular {
             bail!("singular gradient matrix at initial parameter estimates");
         }
         let (mut factor, mut iterations, control) = (1.0, 0, self.control);
@@ -91,7 +101,7 @@ impl GaussNewton<'_> {
             offset = latest;
             if offset <= control.tolerance {
                 break None;
-            } else if point.qr.rank < self.free.len() {
+            } else if point.is_singular {
                 break Some((1, "singular gradient".into()));
             }
             let increment = point.qr.coefficients(&point.residuals, 0.0);
@@ -102,7 +112,10 @@ impl GaussNewton<'_> {
                     break 'iterations Some((2, format!("step factor {factor} reduced below 'minFactor' of {least}")));
                 }
                 let mut trial = point.parameters.clone();
-                self.free.iter().zip(&increment).for_each(|(&at, change)| trial[at] += factor * change);
+                for (&at, change) in self.free.iter().zip(&increment) {
+                    let (lowest, highest) = self.model.bounds_of(at);
+                    trial[at] = (trial[at] + factor * change).max(lowest).min(highest);
+                }
                 let residuals = self.model.residuals(&self.model.finite_values(&trial)?)?;
                 if dot(&residuals, &residuals) <= point.deviance {
                     (point, factor, iterations) = (self.linearise(trial)?, f64::min(2.0 * factor, 1.0), iterations + 1);

@@ -85,6 +85,10 @@ impl Profile<'_> {
         while points.len() < MOST_PROFILE_STEPS
             && (trial[self.held] - self.estimates[self.held]).abs() <= 10.0 * cutoff * self.error
         {
+            let (lowest, highest) = self.solver.model.bounds_of(self.held);
+            if !(lowest..=highest).contains(&trial[self.held]) {
+                break;
+            }
             let point = match self.solver.run(trial, &|_, _| ()) {
                 Ok(outcome) if outcome.failure.is_none() => outcome.point,
                 Err(error) if error.fault().is_none() => return Err(error),

@@ -11,6 +11,8 @@ pub(super) struct Model<'a> {
     pub layout: Value,
     pub response: Vec<f64>,
     pub root_weights: Option<Vec<f64>>,
+    /// The lower and the upper bounds of the parameters, recycled; none if empty.
+    pub bounds: [Vec<f64>; 2],
 }
 
 /// The two sides of a formula. Without a left one, the right one gives the residuals.
@@ -42,7 +44,13 @@ impl<'a> Model<'a> {
             layout: part(r, fit, "getStart")?,
             response: part(r, fit, "lhs")?.into_reals()?,
             root_weights: root_weights(fit.field("weights"))?,
+            bounds: [part(r, fit, "getLower")?.into_reals()?, part(r, fit, "getUpper")?.into_reals()?],
         })
+    }
+
+    pub fn bounds_of(&self, parameter: usize) -> (f64, f64) {
+        let [lower, upper] = self.bounds.each_ref().map(|side| side.get(parameter % side.len().max(1)).copied());
+        (lower.unwrap_or(f64::NEG_INFINITY), upper.unwrap_or(f64::INFINITY))
     }
 
     pub fn values(&self, mut parameters: &[f64]) -> Result {
