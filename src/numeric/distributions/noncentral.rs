@@ -59,11 +59,11 @@ impl<D: Central> Distribution for Noncentral<D> {
     }
 
     fn split(&self, x: f64) -> Split {
-        if self.ncp == 0.0 {
-            return self.central.split(x);
-        } else if x == 0.0 && self.central.cdf(f64::MIN_POSITIVE) == 1.0 {
+        if x == 0.0 && self.central.cdf(f64::MIN_POSITIVE) == 1.0 {
             // With no degrees of freedom, a Poisson count of zero leaves its mass at the origin.
             return Split::lower(Scaled::exp(-0.5 * self.ncp));
+        } else if self.ncp == 0.0 {
+            return self.central.split(x);
         }
         let member_split = |count| {
             let (member, factor) = self.central.raised(count);

@@ -69,7 +69,9 @@ impl Variables {
 fn nls(r: &Interp, args: &mut Args) -> Result {
     args.check_dots(&[])?;
     if args.choice_of("algorithm", &["default", "plinear", "port"])? == "plinear" {
-        bail!("algorithm = \"plinear\" is not available in yhat: name the linear parameters in the formula and in 'start'");
+        bail!(
+            "algorithm = \"plinear\" is not available in yhat: name the linear parameters in the formula and in 'start'"
+        );
     }
     let (request, formula) = (
         Request::from_args(args)?,
@@ -99,7 +101,15 @@ fn nls(r: &Interp, args: &mut Args) -> Result {
     let start = crate::value::unlist(&layout, true, true)?;
     let weights = frame.as_ref().and_then(|frame| frame.column("(weights)"));
     let bounds = [args.reals("lower")?.into_owned(), args.reals("upper")?.into_owned()];
-    let model = Model { r, mean, env, layout, response: response.reals()?.into_owned(), root_weights: root_weights(weights)?, bounds };
+    let model = Model {
+        r,
+        mean,
+        env,
+        layout,
+        response: response.reals()?.into_owned(),
+        root_weights: root_weights(weights)?,
+        bounds,
+    };
     let is_within = |(at, value): (usize, &f64)| (model.bounds_of(at).0..=model.bounds_of(at).1).contains(value);
     if !start.reals()?.iter().enumerate().all(is_within) {
         bail!("the starting values must be numbers between 'lower' and 'upper'");

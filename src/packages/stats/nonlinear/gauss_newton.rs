@@ -81,7 +81,15 @@ impl GaussNewton<'_> {
         }
         let qr = Qr::new(movable, residuals.len(), self.free.len(), DEFAULT_TOLERANCE);
         let is_singular = qr.rank < count;
-        Ok(Linearised { parameters, fitted, deviance: dot(&residuals, &residuals), residuals, gradient, qr, is_singular })
+        Ok(Linearised {
+            parameters,
+            fitted,
+            deviance: dot(&residuals, &residuals),
+            residuals,
+            gradient,
+            qr,
+            is_singular,
+        })
     }
 
     /// `observe` hears of each point reached and its relative offset.
