@@ -27,7 +27,7 @@ const OUT_OF_SCOPE: &[(&str, &str)] = &[
     ),
     (
         "this kind of drawing",
-        "rasterImage smoothScatter stars split.screen polypath cdplot assocplot fourfoldplot recordPlot",
+        "rasterImage smoothScatter split.screen polypath cdplot assocplot fourfoldplot recordPlot",
     ),
     ("compiled extensions", ".C .Call .Fortran .External .Internal .Primitive dyn.load sourceCpp cppFunction"),
     ("other programs", "system system2 shell"),

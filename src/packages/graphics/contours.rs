@@ -37,6 +37,9 @@ fn contour(r: &Interp, args: &mut Args) -> Result {
     if matches!(finite_range(&surface.z), [low, high] if low == high) {
         warn("all z values are equal");
     }
+    if options.text("method") != Some("flattest") {
+        options.warn_of("method");
+    }
     let usual: Value = levels.iter().map(|&level| Text::from(crate::format::number(level, 7))).collect();
     let names = labels(r, options.get("labels").unwrap_or(&usual))?;
     begin(r, &options, [finite_range(&surface.x), finite_range(&surface.y)])?;

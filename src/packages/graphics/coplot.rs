@@ -125,6 +125,7 @@ fn coplot(r: &Interp, args: &mut Args) -> Result {
     let (options, Some(terms)) = (Options::all(args), terms(args.value("formula")?)) else {
         bail!("invalid conditioning formula")
     };
+    options.warn_of("bar.bg axlabels");
     let evaluate =
         |code: &&Value| Ok((code.deparsed(), r.call("eval", args![*code, args.given("data"), args.caller().clone()])?));
     let mut variables = terms.iter().map(evaluate).collect::<Result<Vec<_>>>()?;

@@ -48,6 +48,10 @@ impl Variables {
         let columns =
             frame.names.iter().zip(&frame.columns).map(|(name, column)| Ok((name.clone(), chosen(column.clone())?)));
         let mut predictors = columns.collect::<Result<Vec<_>>>()?;
+        if let Some(action) = args.given("na.action").filter(|action| action.is_function()) {
+            let kept = r.apply(action, args![predictors.into_iter().collect::<Record>().data_frame()])?;
+            predictors = kept.named_items().map(|(name, column)| (name.into(), column.clone())).collect();
+        }
         let response = frame.response().map(|_| predictors.remove(0));
         Ok(Variables { response, predictors, options: options.into() })
     }

@@ -51,6 +51,7 @@ declare!(
          title.adj = 0.5, title.cex, title.font, seg.len = 2",
         legend
     )
+    .lacks("trace")
     .invisible()
     .help(
         "Adds a legend to a plot.",

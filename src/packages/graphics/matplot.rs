@@ -7,8 +7,9 @@ use super::window::{begin, finish};
 use crate::eval::prelude::*;
 use crate::packages::grdevices::finite_range;
 
-const FORMALS: &str = "x, y, type, lty = 1:5, lwd = 1, lend, pch = NULL, col = 1:6, cex = NULL, bg = NA, xlab = NULL, ylab = NULL, \
-     xlim = NULL, ylim = NULL, log = \"\", ..., add = FALSE, verbose = FALSE";
+const FORMALS: &str = "\
+    x, y, type, lty = 1:5, lwd = 1, lend, pch = NULL, col = 1:6, cex = NULL, bg = NA, xlab = NULL, ylab = NULL, xlim \
+    = NULL, ylim = NULL, log = \"\", ..., add = FALSE, verbose = FALSE";
 
 declare!(
     builtin("matplot", FORMALS, matplot)

@@ -30,6 +30,7 @@ mod plotmath;
 mod points;
 mod quantile_plots;
 mod shapes;
+mod stars;
 mod stem;
 mod surface;
 mod symbols;

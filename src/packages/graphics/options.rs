@@ -4,8 +4,9 @@ use super::parameters::{PER_ITEM, is_inline};
 use crate::eval::prelude::*;
 
 /// Arguments of `plot.default` and of shapes, which any plotting function may be handed in `...`.
-const HANDED_DOWN: &str = "type xlim ylim log main sub xlab ylab axes frame.plot panel.first panel.last asp xgap.axis ygap.axis border \
-     density angle add line outer";
+const HANDED_DOWN: &str = "\
+    type xlim ylim log main sub xlab ylab axes frame.plot panel.first panel.last asp xgap.axis ygap.axis border \
+    density angle add line outer";
 
 /// The user's arguments, over a function's own defaults.
 ///
@@ -39,7 +40,15 @@ impl Options {
                 _ => warn(format!("\"{name}\" is not a graphical parameter")),
             }
         }
+        options.warn_of("vfont oldstyle cex.fact tol.ylab");
         options
+    }
+
+    /// Warns of each listed argument that was given. They are cosmetic ones that R honours and yhat does not.
+    pub(super) fn warn_of(&self, names: &str) {
+        for name in names.split(' ').filter(|name| self.get(name).is_some()) {
+            warn(format!("'{name}' has no effect in yhat"));
+        }
     }
 
     /// Sets a value, whatever the user gave.

@@ -5,10 +5,11 @@ use crate::canvas::{Canvas, Layout, Margins, PlotSize, Rect, Scale};
 use crate::eval::prelude::*;
 use crate::packages::grdevices::{Device, with_canvas, with_device};
 
-pub const NAMES: &str = "xlog ylog adj ann ask bg bty cex cex.axis cex.lab cex.main cex.sub cin col col.axis col.lab col.main col.sub \
-     cra crt csi cxy din err family fg fig fin font font.axis font.lab font.main font.sub lab las lend lheight ljoin \
-     lmitre lty lwd mai mar mex mfcol mfg mfrow mgp mkh new oma omd omi page pch pin plt ps pty smo srt tck tcl usr \
-     xaxp xaxs xaxt xpd yaxp yaxs yaxt ylbias";
+pub const NAMES: &str = "\
+    xlog ylog adj ann ask bg bty cex cex.axis cex.lab cex.main cex.sub cin col col.axis col.lab col.main col.sub cra \
+    crt csi cxy din err family fg fig fin font font.axis font.lab font.main font.sub lab las lend lheight ljoin \
+    lmitre lty lwd mai mar mex mfcol mfg mfrow mgp mkh new oma omd omi page pch pin plt ps pty smo srt tck tcl usr \
+    xaxp xaxs xaxt xpd yaxp yaxs yaxt ylbias";
 const READ_ONLY: [&str; 6] = ["cin", "cra", "csi", "cxy", "din", "page"];
 const MOST_FIGURES_ON_A_SIDE: f64 = 200.0;
 

@@ -16,13 +16,15 @@ pub fn labels(r: &Interp, value: &Value) -> Result<Vec<Option<Label>>> {
     Ok(text.texts()?.iter().map(|text| text.get().map(Label::from)).collect())
 }
 
-const GREEK: &str = "alpha beta chi delta epsilon phi gamma eta iota varphi kappa lambda mu nu omicron pi theta rho sigma tau \
-     upsilon omega1 omega xi psi zeta";
-const NAMED: &str = "theta1 ϑ vartheta ϑ phi1 ϕ sigma1 ς varsigma ς Upsilon1 ϒ infinity ∞ partialdiff ∂ nabla ∇ degree ° minute ′ \
-     second ″ aleph ℵ ldots … ... … cdots ⋅⋅⋅";
-const RELATIONS: &str = "== = != ≠ < < <= ≤ > > >= ≥ %~~% ≈ %=~% ≅ %==% ≡ %prop% ∝ %~% ∼ %subset% ⊂ %subseteq% ⊆ %notsubset% ⊄ %supset% \
-     ⊃ %supseteq% ⊇ %in% ∈ %notin% ∉ %<->% ↔ %->% → %<-% ← %up% ↑ %down% ↓ %<=>% ⇔ %=>% ⇒ %<=% ⇐ %dblup% ⇑ %dbldown% \
-     ⇓";
+const GREEK: &str = "\
+    alpha beta chi delta epsilon phi gamma eta iota varphi kappa lambda mu nu omicron pi theta rho sigma tau upsilon \
+    omega1 omega xi psi zeta";
+const NAMED: &str = "\
+    theta1 ϑ vartheta ϑ phi1 ϕ sigma1 ς varsigma ς Upsilon1 ϒ infinity ∞ partialdiff ∂ nabla ∇ degree ° minute ′ \
+    second ″ aleph ℵ ldots … ... … cdots ⋅⋅⋅";
+const RELATIONS: &str = "\
+    == = != ≠ < < <= ≤ > > >= ≥ %~~% ≈ %=~% ≅ %==% ≡ %prop% ∝ %~% ∼ %subset% ⊂ %subseteq% ⊆ %notsubset% ⊄ %supset% ⊃ \
+    %supseteq% ⊇ %in% ∈ %notin% ∉ %<->% ↔ %->% → %<-% ← %up% ↑ %down% ↓ %<=>% ⇔ %=>% ⇒ %<=% ⇐ %dblup% ⇑ %dbldown% ⇓";
 const OPERATORS: &str = "+ + - - %+-% ± %/% ÷ %*% × %.% ⋅ ! ¬";
 const LARGE: &str = "sum ∑ prod ∏ integral ∫ union ∪ intersect ∩";
 const DELIMITERS: &str = "lceil ⌈ rceil ⌉ lfloor ⌊ rfloor ⌋ langle ⟨ rangle ⟩ || |";
