@@ -99,6 +99,21 @@ impl<'a> Diagram<'a> {
         [self.across(layer as f64), 0.88 * (1.0 - (index as f64 + 0.5) / self.sizes[layer] as f64)]
     }
 
+    /// How far from a layer to the next its lines are furthest apart, short of those from the bias.
+    fn roomiest_share(&self, layer: usize) -> f64 {
+        let least_gap = |share: f64| {
+            let height = |from, to| (1.0 - share) * self.unit(layer, from)[1] + share * self.unit(layer + 1, to)[1];
+            let lines = (0..self.sizes[layer]).flat_map(|from| (0..self.sizes[layer + 1]).map(move |to| (from, to)));
+            let mut heights: Vec<f64> = lines.map(|(from, to)| height(from, to)).collect();
+            heights.sort_by(f64::total_cmp);
+            heights.windows(2).map(|pair| pair[1] - pair[0]).fold(1.0, f64::min)
+        };
+        (18..=70)
+            .map(|percent| f64::from(percent) / 100.0)
+            .max_by(|&a, &b| least_gap(a).total_cmp(&least_gap(b)))
+            .unwrap_or(0.3)
+    }
+
     fn draw(&self, weights: &[f64]) -> Result<()> {
         let (args, last, mut weights) = (self.args, self.sizes.len() - 1, weights.iter());
         let (with_biases, bias_colour) = (args.flag("intercept")?, args.value("col.intercept")?);
@@ -107,12 +122,11 @@ impl<'a> Diagram<'a> {
                 [self.across(layer as f64 + 0.75), 0.95],
                 args.flag("show.weights")? && pair[0] * pair[1] <= MOST_LABELS,
             );
+            let along = with_labels.then(|| self.roomiest_share(layer));
             for target in (0..pair[1]).map(|index| self.unit(layer + 1, index)) {
                 if let Some(&weight) = weights.next().filter(|_| with_biases) {
                     self.connect(bias, target, weight, bias_colour, with_labels.then_some(0.8))?;
                 }
-                // Labels go where the lines are furthest apart: away from the layer with fewer units.
-                let along = with_labels.then_some(if pair[0] < pair[1] { 0.62 } else { 0.28 });
                 for (source, &weight) in (0..pair[0]).zip(&mut weights) {
                     self.connect(self.unit(layer, source), target, weight, args.value("col.hidden.synapse")?, along)?;
                 }
