@@ -2,10 +2,11 @@
 
 mod absent;
 pub mod base;
+mod car;
 pub mod datasets;
-mod lars;
 pub mod graphics;
 pub mod grdevices;
+mod lars;
 mod library;
 pub mod mass;
 pub mod modelling;

@@ -1,6 +1,7 @@
 //! What every fitter shares: from its arguments to a checked model, from a fit to new rows, and the printed tables.
 
 mod anova_table;
+mod auxiliary;
 mod checks;
 mod coefficients;
 mod forwarding;
@@ -10,8 +11,10 @@ mod new_data;
 mod plain_matrix;
 mod report;
 mod request;
+mod wald;
 
 pub use anova_table::{AnovaTable, print_anova};
+pub use auxiliary::Regression;
 pub use checks::{check_finite, hint_if_ill_conditioned};
 pub use coefficients::{CoefficientTable, coefficient_table, interval_table, print_legend};
 pub use forwarding::with_defaults;
@@ -21,3 +24,4 @@ pub use new_data::{check_classes, new_data};
 pub use plain_matrix::{labelled, matching_columns, numeric_matrix, training_matrix};
 pub use report::*;
 pub use request::Request;
+pub use wald::{Estimated, formula_text, inverse_form, residual_df};

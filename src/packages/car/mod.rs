@@ -1,0 +1,15 @@
+//! The car package: the tests and plots of Fox and Weisberg (2019), *An R Companion to Applied Regression*.
+
+mod anova;
+mod box_tidwell;
+mod coefficients;
+mod collinearity;
+mod equations;
+mod hypothesis;
+mod multivariate;
+mod power_estimate;
+mod powers;
+mod recode;
+mod residual_tests;
+mod sandwich;
+mod variance_tests;
