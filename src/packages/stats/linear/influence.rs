@@ -25,7 +25,7 @@ declare!(
         }
         let hat = leverages(&qr).0;
         let sigmas = deleted_sigmas(&residuals, &hat, qr.rank);
-        Ok(Record::new().with("hat", hat).with("sigma", sigmas).with("wt.res", args.value("res")?).build())
+        Ok(Record::new().with("hat", hat).with("sigma", sigmas).build())
     })
     .lacks("tol")
     .help("As lm.influence, from a QR decomposition.", "qr.influence(qr(cbind(1, 1:4)), c(1, -1, -1, 1))$hat"),
