@@ -60,7 +60,8 @@ struct Reduced {
 }
 
 impl Reduced {
-    /// For independent columns. Past the intercept's row and column, `R` is the triangular factor of the centred design.
+    /// For independent columns. Past the intercept's row and column, `R` is the triangular factor of the centred
+    /// design.
     fn by_triangle(design: &dyn RowBlocks, response: &[f64], intercept: bool) -> Option<Self> {
         let (columns, first) = (design.columns(), usize::from(intercept));
         let problem = Problem { design, response, weights: None };

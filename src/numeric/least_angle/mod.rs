@@ -107,7 +107,8 @@ pub fn path(x: View, y: &[f64], settings: &Settings) -> Result<Path, Failure> {
                 actions.push((predictor, Action::Rested));
             }
         }
-        // Scaled so that the fitted values move at unit speed, while the active correlations fall at the rate `descent`.
+        // Scaled so that the fitted values move at unit speed, while the active correlations fall at the rate
+        // `descent`.
         let mut direction = active.equiangular();
         let descent = 1.0 / dot(&direction, &active.signs).sqrt();
         if !descent.is_finite() {

@@ -144,7 +144,8 @@ impl Step {
         );
     }
 
-    /// Adds what follows from the `misfit` of the least squares fit. Returns how far the scores and the residuals can go.
+    /// Adds what follows from the `misfit` of the least squares fit. Returns how far the scores and the residuals can
+    /// go.
     fn complete(&mut self, point: &Point, weights: &[f64], misfit: &[f64]) -> (f64, f64) {
         let rows = misfit.len();
         let (score, slack, weights) = (&point.score[..rows], &point.slack[..rows], &weights[..rows]);

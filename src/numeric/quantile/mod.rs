@@ -1,8 +1,8 @@
 //! Quantile regression: Koenker and Bassett (1978).
 //!
-//! Minimises `sum(rho(y - X b))`, where the check function `rho(r) = r (tau - [r < 0])`. This is a linear program, whose
-//! dual is to maximise `y'a` over `a` in `[0, 1]^n` with `X'a = (1 - tau) X'1`. All values must be finite, and the
-//! columns of `X` independent.
+//! Minimises `sum(rho(y - X b))`, where the check function `rho(r) = r (tau - [r < 0])`. This is a linear program,
+//! whose dual is to maximise `y'a` over `a` in `[0, 1]^n` with `X'a = (1 - tau) X'1`. All values must be finite, and
+//! the columns of `X` independent.
 
 mod constrained;
 mod crossover;

@@ -1,7 +1,7 @@
 //! Parametric programming: how the solution moves as a linear term is added to the loss.
 //!
-//! Raising `tau` adds such a term, which gives the whole quantile process (Koenker and d'Orey 1987). So does holding one
-//! coefficient away from its estimate, and there the term's multiplier is the rank score statistic whose inversion
+//! Raising `tau` adds such a term, which gives the whole quantile process (Koenker and d'Orey 1987). So does holding
+//! one coefficient away from its estimate, and there the term's multiplier is the rank score statistic whose inversion
 //! gives a confidence interval (Koenker 1994).
 
 use super::TOLERANCE;
@@ -10,8 +10,9 @@ use crate::numeric::linalg::{View, axpy, dot, norm};
 use crate::numeric::{Failure, check_interrupt};
 
 impl Tableau {
-    /// Adds `t tilt'b` to the loss for the largest `t` at which this vertex is optimal. Returns it, and the edge that opens.
-    /// A tie goes to the `latest` column to have been pivoted, so that the row which has just met the plane crosses it.
+    /// Adds `t tilt'b` to the loss for the largest `t` at which this vertex is optimal. Returns it, and the edge that
+    /// opens. A tie goes to the `latest` column to have been pivoted, so that the row which has just met the plane
+    /// crosses it.
     fn tilt(&mut self, tilt: &[f64], latest: usize) -> Option<(f64, Edge)> {
         let size = tilt.len();
         let cost_rate =
@@ -58,7 +59,8 @@ pub struct RankTest {
 }
 
 impl RankTest {
-    /// Where the test first rejects, below the estimate (`side` -1) or above it (1). If it never does, the largest double.
+    /// Where the test first rejects, below the estimate (`side` -1) or above it (1). If it never does, the largest
+    /// double.
     pub fn crossing(&self, x: View, y: &[f64], tau: f64, side: f64) -> Result<Crossing, Failure> {
         let Self { index, estimate, deviation, cutoff } = *self;
         let nudge = TOLERANCE * (estimate.abs() + norm(y) / norm(x.column(index)));

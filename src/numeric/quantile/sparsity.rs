@@ -44,8 +44,8 @@ pub fn sparsity(residuals: &[f64], columns: usize, bandwidth: f64) -> Result<f64
     Ok(Tableau::solved(View::new(&design, nearest.len(), 2), &nearest, 0.5)?.vertex().coefficients[1])
 }
 
-/// Hendricks and Koenker (1992): each row's density from the fits at `tau - bandwidth` and `tau + bandwidth`. Also counts
-/// the rows at which those fits touch or cross.
+/// Hendricks and Koenker (1992): each row's density from the fits at `tau - bandwidth` and `tau + bandwidth`. Also
+/// counts the rows at which those fits touch or cross.
 pub fn difference_densities(x: View, lower: &[f64], upper: &[f64], bandwidth: f64) -> (Vec<f64>, usize) {
     let difference: Vec<f64> = lower.iter().zip(upper).map(|(lower, upper)| lower - upper).collect();
     let gaps = residuals(x, &vec![0.0; x.rows()], &difference);

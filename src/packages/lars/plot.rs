@@ -13,12 +13,16 @@ const COLOURS: usize = 6;
 declare!(
     builtin(
         "plot.lars",
-        "x, xvar = c(\"norm\", \"df\", \"arc.length\", \"step\"), breaks = TRUE, plottype = c(\"coefficients\", \"Cp\"), \
+        "x, xvar = c(\"norm\", \"df\", \"arc.length\", \"step\"), breaks = TRUE, plottype = c(\"coefficients\", \
+         \"Cp\"), \
          omit.zeros = TRUE, eps = 1e-10, ...",
         plot
     )
     .invisible()
-    .help("Draws the standardised coefficients, or Cp, along a path.", "plot.lars(lars(as.matrix(swiss[-1]), swiss$Fertility))")
+    .help(
+        "Draws the standardised coefficients, or Cp, along a path.",
+        "plot.lars(lars(as.matrix(swiss[-1]), swiss$Fertility))"
+    )
 );
 fn plot(r: &Interp, args: &mut Args) -> Result {
     let fit = args.value("x")?;
@@ -68,7 +72,8 @@ fn plot(r: &Interp, args: &mut Args) -> Result {
     Ok(Value::Null)
 }
 
-/// Names each curve at its right end. Names go in the margin, and reach into the frame only if they are too long for it.
+/// Names each curve at its right end. Names go in the margin, and reach into the frame only if they are too long for
+/// it.
 fn label_ends(r: &Interp, ends: &[f64], names: &Value, colours: &Value) -> Result<()> {
     let numbers = |function: &str, arguments: Vec<Arg>| r.call(function, arguments)?.into_reals();
     let (&[left, right, bottom, top], &[start, end, ..]) =
@@ -92,7 +97,8 @@ fn label_ends(r: &Interp, ends: &[f64], names: &Value, colours: &Value) -> Resul
     Ok(())
 }
 
-/// The nearest heights to those `wanted` that are at least `gap` apart and within bounds, by pooling adjacent violators.
+/// The nearest heights to those `wanted` that are at least `gap` apart and within bounds, by pooling adjacent
+/// violators.
 fn spread(wanted: &[f64], gap: f64, bottom: f64, top: f64) -> Vec<f64> {
     let (ranked, mut pools) = (order(wanted), Vec::<(f64, usize)>::new());
     for (rank, &index) in ranked.iter().enumerate() {

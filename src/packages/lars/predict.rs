@@ -130,7 +130,8 @@ fn coefficients_value(r: &Interp, fit: &Value, coefficients: Matrix) -> Result {
 declare!(
     builtin(
         "predict.lars",
-        "object, newx, s, type = c(\"fit\", \"coefficients\"), mode = c(\"step\", \"fraction\", \"norm\", \"lambda\"), ...",
+        "object, newx, s, type = c(\"fit\", \"coefficients\"), mode = c(\"step\", \"fraction\", \"norm\", \
+         \"lambda\"), ...",
         predict
     )
     .help(

@@ -10,12 +10,16 @@ use crate::packages::modelling::{Model, Request, labelled, training_matrix, with
 declare!(
     builtin(
         "nnet",
-        "x, y, weights, size, Wts, mask, linout = FALSE, entropy = FALSE, softmax = FALSE, censored = FALSE, skip = FALSE, \
-         rang = 0.7, decay = 0, maxit = 100, Hess = FALSE, trace = TRUE, MaxNWts = 1000, abstol = 1e-04, reltol = 1e-08, ...",
+        "x, y, weights, size, Wts, mask, linout = FALSE, entropy = FALSE, softmax = FALSE, censored = FALSE, \
+         skip = FALSE, rang = 0.7, decay = 0, maxit = 100, Hess = FALSE, trace = TRUE, MaxNWts = 1000, \
+         abstol = 1e-04, reltol = 1e-08, ...",
         nnet
     )
     .generic()
-    .help("Fits a neural network with one hidden layer.", "set.seed(1); nnet(Species ~ ., iris, size = 2, decay = 0.1, maxit = 20)")
+    .help(
+        "Fits a neural network with one hidden layer.",
+        "set.seed(1); nnet(Species ~ ., iris, size = 2, decay = 0.1, maxit = 20)"
+    )
 );
 fn nnet(r: &Interp, args: &mut Args) -> Result {
     args.check_dots(&[])?;

@@ -11,13 +11,15 @@ use crate::numeric::network::{Cases, Output, Training};
 use crate::numeric::summation::row_sums;
 use crate::packages::modelling::{Model, labelled, new_data, pad, with_defaults};
 
-/// R finds standard errors by evaluating the call again, which is wrong once the data change. This attribute keeps them.
+/// R finds standard errors by evaluating the call again, which is wrong once the data change. This attribute keeps
+/// them.
 const FRAME: &str = "frame";
 
 declare!(
     builtin(
         "multinom",
-        "formula, data, weights, subset, na.action, contrasts = NULL, Hess = FALSE, summ = 0, censored = FALSE, model = FALSE, ...",
+        "formula, data, weights, subset, na.action, contrasts = NULL, Hess = FALSE, summ = 0, censored = FALSE, \
+         model = FALSE, ...",
         multinom
     )
     .lazy("weights subset")
@@ -91,7 +93,8 @@ fn coefficient_positions(inputs: usize, outputs: usize) -> Vec<usize> {
         .collect()
 }
 
-/// Values listed class by class, in the shape of the coefficients: a vector for two classes, else a row for each but the first.
+/// Values listed class by class, in the shape of the coefficients: a vector for two classes, else a row for each but
+/// the first.
 pub fn as_coefficients(fit: &Value, values: &[f64]) -> Result {
     let names = fit.require("vcoefnames")?;
     let classes = fit.field("lab").and_then(|labels| labels.strings().get(1..));

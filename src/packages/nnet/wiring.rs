@@ -3,7 +3,8 @@
 use crate::eval::prelude::*;
 use crate::numeric::network::{Network, Output};
 
-/// For each unit that has weights, the units that feed it. The bias is unit 0; then come inputs, hidden units and outputs.
+/// For each unit that has weights, the units that feed it. The bias is unit 0; then come inputs, hidden units and
+/// outputs.
 pub fn sources(network: &Network) -> Vec<Vec<usize>> {
     let inputs = 1..=network.inputs;
     let hidden = network.inputs + 1..=network.inputs + network.hidden;

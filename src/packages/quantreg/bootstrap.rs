@@ -119,7 +119,8 @@ impl Replicates {
 declare!(
     builtin(
         "boot.rq",
-        "x, y, tau = 0.5, R = 200, bsmethod = \"xy\", mofn = length(y), coef = NULL, blbn = NULL, cluster = NULL, U = NULL, ...",
+        "x, y, tau = 0.5, R = 200, bsmethod = \"xy\", mofn = length(y), coef = NULL, blbn = NULL, cluster = NULL, \
+         U = NULL, ...",
         |r, args| {
             args.check_dots(&[])?;
             let tau = checked_tau(args.real("tau")?)?;

@@ -16,7 +16,8 @@ struct Panel {
 declare!(
     builtin(
         "plot.rqs",
-        "x, parm = NULL, ols = TRUE, mfrow = NULL, mar = NULL, ylim = NULL, main = NULL, col = 1:2, lty = 1:2, cex = 0.5, \
+        "x, parm = NULL, ols = TRUE, mfrow = NULL, mar = NULL, ylim = NULL, main = NULL, col = 1:2, lty = 1:2, \
+         cex = 0.5, \
          pch = 20, type = \"b\", xlab = \"\", ylab = \"\", ...",
         plot_fits
     )
@@ -44,7 +45,8 @@ declare!(
     builtin(
         "plot.summary.rqs",
         "x, parm = NULL, level = 0.9, ols = TRUE, mfrow = NULL, mar = NULL, ylim = NULL, main = NULL, \
-         col = c(\"black\", \"grey75\"), border = NULL, lcol = 2, lty = 1:2, cex = 0.5, pch = 20, type = \"b\", xlab = \"\", ylab = \"\", ...",
+         col = c(\"black\", \"grey75\"), border = NULL, lcol = 2, lty = 1:2, cex = 0.5, pch = 20, type = \"b\", \
+         xlab = \"\", ylab = \"\", ...",
         plot_summaries
     )
     .invisible()
