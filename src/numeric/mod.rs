@@ -28,4 +28,7 @@ pub mod descriptive;
 pub mod factor_analysis;
 pub mod hypothesis;
 pub mod interpolation;
+pub mod neighbours;
 pub mod smoothers;
+pub mod splines;
+pub mod subsets;

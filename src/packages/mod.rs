@@ -19,5 +19,8 @@ pub mod stats;
 mod tools;
 
 pub use library::LIBRARY;
+mod class;
 pub mod knitr;
+mod leaps;
+mod splines;
 pub mod utils;

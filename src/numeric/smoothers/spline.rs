@@ -4,6 +4,7 @@
 
 use crate::numeric::Failure;
 use crate::numeric::interpolation::interval_of;
+use crate::numeric::splines::b_splines;
 
 /// Row `i` of a symmetric band matrix holds its entries `(i, i)` to `(i, i + 3)`.
 type Band = Vec<[f64; 4]>;
@@ -21,20 +22,9 @@ impl Basis {
         Self::in_interval(knots, interval_of(&knots[3..knots.len() - 3], x), x, derivative)
     }
 
-    /// The recurrence of Cox and de Boor, whose last steps differentiate.
     fn in_interval(knots: &[f64], first: usize, x: f64, derivative: usize) -> Self {
-        let mut values = [if derivative > 3 { 0.0 } else { 1.0 }, 0.0, 0.0, 0.0];
-        for degree in 1..=3 {
-            let mut carried = 0.0;
-            for (at, value) in values.iter_mut().enumerate().take(degree) {
-                let (left, right) = (knots[first + 4 + at - degree], knots[first + 4 + at]);
-                let (falling, rising) =
-                    if degree + derivative > 3 { (-(degree as f64), degree as f64) } else { (right - x, x - left) };
-                let share = *value / (right - left);
-                (*value, carried) = (carried + falling * share, rising * share);
-            }
-            values[degree] = carried;
-        }
+        let mut values = [0.0; 4];
+        b_splines(knots, first, x, derivative, &mut values);
         Self { first, values }
     }
 

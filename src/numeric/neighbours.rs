@@ -1,0 +1,60 @@
+//! Classification by a vote among the nearest neighbours (Ripley 1996, section 6.2).
+
+use super::linalg::View;
+use super::random::Stream;
+
+/// Squared distances within this share of the k-th count as equal to it.
+const FUZZ: f64 = 1e-4;
+
+/// The `k` training rows nearest to `point` and those that tie with the last, as squared distances and rows.
+pub fn nearest(train: View, point: &[f64], k: usize, left_out: Option<usize>) -> Vec<(f64, usize)> {
+    let mut distances = vec![0.0; train.rows()];
+    for (column, own) in point.iter().enumerate() {
+        distances
+            .iter_mut()
+            .zip(train.column(column))
+            .for_each(|(total, other)| *total += (other - own) * (other - own));
+    }
+    let mut found: Vec<(f64, usize)> = Vec::with_capacity(k + 1);
+    for (row, distance) in distances.into_iter().enumerate().filter(|(row, _)| Some(*row) != left_out) {
+        if found.len() < k || distance <= found[k - 1].0 * (1.0 + FUZZ) {
+            found.insert(found.partition_point(|known| known.0 <= distance), (distance, row));
+            if found.len() > k && found[found.len() - 1].0 > found[k - 1].0 {
+                found.pop();
+            }
+        }
+    }
+    let reach = found.get(k - 1).map_or(f64::INFINITY, |last| last.0 * (1.0 + FUZZ));
+    found.retain(|known| known.0 <= reach);
+    found
+}
+
+/// Keeps `k` neighbours, drawing among those that tie with the last by reservoir sampling.
+pub fn thin(found: &mut Vec<(f64, usize)>, k: usize, stream: &mut Stream) {
+    let Some(&(last, _)) = found.get(k - 1) else { return };
+    let sure = found.partition_point(|known| known.0 < last * (1.0 - FUZZ));
+    let places = (k - sure) as f64;
+    for candidate in k..found.len() {
+        if (candidate - sure + 1) as f64 * stream.uniform() < places {
+            let place = if places > 1.0 { (stream.uniform() * places) as usize } else { 0 };
+            found[sure + place] = found[candidate];
+        }
+    }
+    found.truncate(k);
+}
+
+/// The class with most votes, if it has at least `needed`. Each class that draws level takes over by lot.
+pub fn winner(votes: &[usize], needed: usize, stream: &mut Stream) -> Option<usize> {
+    let (mut best, mut most, mut level) = (None, needed, usize::from(needed == 0));
+    for (class, &count) in votes.iter().enumerate() {
+        if count > most || (count == most && level == 0) {
+            (best, most, level) = (Some(class), count, 1);
+        } else if count == most {
+            level += 1;
+            if level as f64 * stream.uniform() < 1.0 {
+                best = Some(class);
+            }
+        }
+    }
+    best
+}

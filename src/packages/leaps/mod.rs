@@ -1,0 +1,4 @@
+//! The leaps package: choosing a subset of the predictors.
+
+mod methods;
+mod search;
