@@ -18,11 +18,9 @@ declare!(
     .help("Chooses terms one at a time by AIC.", "stepAIC(lm(mpg ~ wt + qsec + hp, mtcars), trace = 0)$anova"),
     builtin("dropterm", FORMALS, |r, args| changes(r, args, false))
         .generic()
-        .lacks("trace")
         .help("What dropping each term would do to a fit.", "dropterm(lm(mpg ~ wt + hp, mtcars), test = 'F')"),
     builtin("addterm", FORMALS, |r, args| changes(r, args, true))
         .generic()
-        .lacks("trace")
         .help("What adding each term would do to a fit.", "addterm(lm(mpg ~ wt, mtcars), ~ . + hp + qsec)"),
     builtin("print.Anova", "x, ...", print_path).invisible(),
 );

@@ -15,11 +15,11 @@ const FORMALS: &str = "object, scope, scale = 0, test = c(\"none\", \"Rao\", \"L
 declare!(
     builtin("drop1", FORMALS, |r, args| single_terms(r, args, false, Dialect::Stats))
         .generic()
-        .lacks("trace all.cols")
+        .lacks("all.cols")
         .help("What dropping each term would do to a fit.", "drop1(lm(mpg ~ wt + hp, mtcars), test = 'F')"),
     builtin("add1", FORMALS, |r, args| single_terms(r, args, true, Dialect::Stats))
         .generic()
-        .lacks("trace all.cols")
+        .lacks("all.cols")
         .help("What adding each term would do to a fit.", "add1(lm(mpg ~ wt, mtcars), ~ . + hp + qsec, test = 'F')"),
 );
 
@@ -37,6 +37,8 @@ struct Options {
     /// A known error variance, or zero.
     scale: f64,
     penalty: f64,
+    /// Whether to name each model that is fitted afresh.
+    traces: bool,
 }
 
 /// The labels of the terms that `scope` lets be added to `object`, or dropped from it.
@@ -55,10 +57,17 @@ pub fn terms_in_scope(r: &Interp, args: &Args, is_adding: bool) -> Result<Vec<Te
     Ok(labels)
 }
 
-/// Reads `object`, `scope`, `scale`, `test` and `k`.
+/// Reads `object`, `scope`, `scale`, `test`, `k` and `trace`.
 pub fn single_terms(r: &Interp, args: &Args, is_adding: bool, dialect: Dialect) -> Result {
     let (fit, test) = (args.value("object")?, args.choice("test")?);
-    let options = Options { is_adding, dialect, test, scale: args.real("scale")?, penalty: args.real("k")? };
+    let options = Options {
+        is_adding,
+        dialect,
+        test,
+        scale: args.real("scale")?,
+        penalty: args.real("k")?,
+        traces: args.real("trace")? > 1.0,
+    };
     let labels = terms_in_scope(r, args, is_adding)?;
     let table = AnovaTable::new([Text::from("<none>")].iter().chain(&labels).cloned().collect::<Value>());
     // MASS estimates a negative binomial's shape afresh for each model.
@@ -172,6 +181,9 @@ impl Options {
         let (env, sign) = (terms_of(r, fit)?.env(), if self.is_adding { '+' } else { '-' });
         let mut models = vec![criterion(r, fit, self.scale, 0.0)?];
         for label in labels {
+            if self.traces {
+                outln!(r, "trying {sign} {label}");
+            }
             models.push(criterion(r, &refit(r, fit, &format!("{sign} {label}"), &env)?, self.scale, 0.0)?);
         }
         let (sizes, misfits): (Vec<f64>, Vec<f64>) = models.into_iter().unzip();
