@@ -25,6 +25,7 @@ pub mod summation;
 pub use error::{Failure, check_interrupt, set_interrupted};
 pub mod clustering;
 pub mod descriptive;
+pub mod elastic_net;
 pub mod factor_analysis;
 pub mod hypothesis;
 pub mod interpolation;

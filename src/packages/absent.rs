@@ -5,7 +5,7 @@ const OUT_OF_SCOPE: &[(&str, &str)] = &[
     (
         "S4 and reference classes",
         "setClass setGeneric setMethod setValidity setRefClass setClassUnion new validObject isVirtualClass slot \
-         slotNames showMethods getMethod existsMethod callNextMethod R6Class @",
+         slotNames showMethods getMethod existsMethod callNextMethod R6Class",
     ),
     (
         "time series",

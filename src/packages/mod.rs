@@ -20,7 +20,9 @@ mod tools;
 
 pub use library::LIBRARY;
 mod class;
+mod glmnet;
 pub mod knitr;
 mod leaps;
+mod matrix;
 mod splines;
 pub mod utils;
