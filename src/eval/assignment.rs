@@ -9,7 +9,8 @@ use smallvec::SmallVec;
 
 use super::call::Invocation;
 use super::node::{Access, Brackets, Replacement, Step, Variable};
-use super::scalar::{Scalar, Scope};
+use super::scalar::Scalar;
+use super::unboxed::Scope;
 use super::{Args, Interp};
 use crate::value::{Arg, Env, Result, Symbol, Value, bail};
 
@@ -60,7 +61,7 @@ impl Interp {
         let home = outer.as_ref().unwrap_or(env);
         if steps.is_empty() {
             home.assign(variable.name, &variable.slot, value.clone())?;
-        } else if store_scalar(variable, home, steps, &value, env).is_none() {
+        } else if Scalar::of(&value).and_then(|number| store_scalar(variable, home, steps, number, env)).is_none() {
             let parts = steps.iter().map(|step| self.prepare(step, env)).collect::<Result<SmallVec<[Part; 2]>>>()?;
             self.replace_variable(variable, home, &parts, value.clone(), env)?;
         }
@@ -200,9 +201,8 @@ impl Interp {
 
 /// `x[i] <- number` and `m[i, j] <- number`, where nothing but that element changes.
 #[inline]
-fn store_scalar(variable: &Variable, home: &Env, steps: &[Step], value: &Value, env: &Env) -> Option<()> {
+pub(super) fn store_scalar(variable: &Variable, home: &Env, steps: &[Step], number: Scalar, env: &Env) -> Option<()> {
     let [Step { access: Access::Index(_), args, .. }] = steps else { return None };
-    let number = Scalar::of(value).filter(|_| args.iter().all(|arg| arg.node.may_be_scalar))?;
     let cell = Scope::enter(env, |scope| scope.cell(args))?;
     home.change_slot(home.slot_near(variable.name, &variable.slot)?, |binding| {
         let at = cell.position_in(&binding.value).filter(|_| !binding.locked && !binding.value.is_object())?;

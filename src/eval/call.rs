@@ -27,10 +27,10 @@ impl<'a> Invocation<'a> {
     }
 }
 
-struct Compiled {
-    parameters: Parameters,
-    defaults: Vec<Option<Rc<Node>>>,
-    body: Node,
+pub(super) struct Compiled {
+    pub(super) parameters: Parameters,
+    pub(super) defaults: Vec<Option<Rc<Node>>>,
+    pub(super) body: Node,
 }
 
 impl Interp {
@@ -102,6 +102,10 @@ impl Interp {
             bail!("evaluation nested too deeply: infinite recursion / options(expressions=)?");
         }
         let compiled = self.compiled(&closure.function)?;
+        if let Some(scalar) = compiled.try_scalar(&args, &closure.env) {
+            self.visible.set(true);
+            return Ok(scalar.into_value());
+        }
         let env = self.bind(compiled, &args, &closure.env)?;
         if let Some(dispatch) = invocation.dispatch {
             env.set(".Generic", dispatch.generic.as_str());

@@ -4,8 +4,10 @@ use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 use super::Interp;
+use super::declaration::Shortcut;
 use super::node::{Access, Argument, Brackets, CallSite, Kind, Node, Replacement, Step, Variable};
 use super::scalar::Scalar;
+use super::unboxed::{Evaluator, evaluator};
 use crate::value::{Arithmetic, Call, Comparison, Function, Logic, Result, Symbol, Tagged, Value, check_stack};
 
 /// The functions whose meaning compiled code assumes, until the user binds one of these names.
@@ -52,7 +54,9 @@ impl Interp {
             }
             _ => Scalar::of(expr).map_or(Kind::Constant, Kind::Number),
         };
-        Ok(Node { may_be_scalar: may_be_scalar(&kind), kind, expr: expr.clone(), misses: Cell::new(0) })
+        let (may_be_scalar, unboxed) =
+            evaluator(&kind).map_or((false, (|_, _| None) as Evaluator), |known| (true, known));
+        Ok(Node { may_be_scalar, unboxed, kind, expr: expr.clone(), misses: Cell::new(0) })
     }
 
     fn compile_syntax(&self, call: &Call, is_tail: bool) -> Result<Option<Kind>> {
@@ -117,21 +121,19 @@ impl Interp {
 
     pub(super) fn compile_call(&self, call: &Call) -> Result<Box<CallSite>> {
         let name = name_in(&call.function);
-        let on_scalar = match (name.filter(|name| !name.ever_bound()), &call.args[..]) {
-            (Some(name), [Tagged { name: None, .. }]) => self.scalar_form(name),
-            _ => None,
-        };
         Ok(Box::new(CallSite {
             function: self.compile(&name.map_or_else(|| call.function.clone(), Value::Symbol))?,
             args: self.compile_arguments(&call.args)?,
             has_dots: call.args.iter().any(|arg| self.is_dots(&arg.value)),
-            on_scalar,
+            shortcut: name.and_then(|name| self.shortcut(name)),
         }))
     }
 
-    fn scalar_form(&self, name: Symbol) -> Option<fn(f64) -> f64> {
-        let Value::Builtin(builtin) = self.provided(name)? else { return None };
-        self.entry(builtin).declaration.on_scalar
+    fn shortcut(&self, name: Symbol) -> Option<Shortcut> {
+        match (!name.ever_bound()).then(|| self.provided(name)).flatten() {
+            Some(Value::Builtin(builtin)) => self.entry(builtin).declaration.shortcut,
+            _ => Some(Shortcut::Closure),
+        }
     }
 
     fn compile_arguments(&self, args: &[Tagged]) -> Result<Vec<Argument>> {
@@ -172,25 +174,4 @@ impl Interp {
 /// A name may be written as a string: `"f"(x)`, `x$"a"`, `"x" <- 1`.
 fn name_in(expr: &Value) -> Option<Symbol> {
     expr.as_symbol().or_else(|| Symbol::tag(expr.as_str()?))
-}
-
-fn may_be_scalar(kind: &Kind) -> bool {
-    let is_place = |node: &Node| match &node.kind {
-        Kind::Field(object, _) => matches!(object.kind, Kind::Variable(_)),
-        kind => matches!(kind, Kind::Variable(_)),
-    };
-    let all = |args: &[Argument]| args.iter().all(|arg| arg.node.may_be_scalar);
-    match kind {
-        Kind::Number(_) | Kind::Variable(_) => true,
-        Kind::Arithmetic(_, a, b) | Kind::Comparison(_, a, b) | Kind::Logic(_, a, b) | Kind::ShortCircuit(_, a, b) => {
-            a.may_be_scalar && b.may_be_scalar
-        }
-        Kind::Negate(x) | Kind::Not(x) | Kind::Parentheses(x) => x.may_be_scalar,
-        Kind::Field(object, _) => matches!(object.kind, Kind::Variable(_)),
-        Kind::Index(_, site) => {
-            matches!(site.args.len(), 2 | 3) && is_place(&site.args[0].node) && all(&site.args[1..])
-        }
-        Kind::Call(site) => site.on_scalar.is_some() && all(&site.args),
-        _ => false,
-    }
 }

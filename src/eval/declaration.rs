@@ -19,6 +19,15 @@ pub(super) enum Definition {
     Constant(fn() -> Value),
 }
 
+/// How a loop can do without a call.
+#[derive(Clone, Copy)]
+pub(super) enum Shortcut {
+    Map(fn(f64) -> f64),
+    Count(fn(&Value) -> Option<usize>),
+    /// The function is the user's, and may turn out to run unboxed.
+    Closure,
+}
+
 /// Lists of names are separated by spaces.
 #[derive(Clone, Copy)]
 pub struct Declaration {
@@ -34,7 +43,7 @@ pub struct Declaration {
     pub(super) is_generic: bool,
     pub(super) is_in_place: bool,
     pub(super) visibility: Visibility,
-    pub(super) on_scalar: Option<fn(f64) -> f64>,
+    pub(super) shortcut: Option<Shortcut>,
 }
 
 /// A function with these R formals, such as `"x, na.rm = FALSE"`.
@@ -52,7 +61,7 @@ pub const fn builtin(name: &'static str, formals: &'static str, body: Body) -> D
         is_generic: false,
         is_in_place: false,
         visibility: Visibility::Visible,
-        on_scalar: None,
+        shortcut: None,
     }
 }
 
@@ -110,7 +119,12 @@ impl Declaration {
 
     /// What the body does to one plain double. A `NaN` sends the call to the body after all.
     pub const fn scalar(self, on_scalar: fn(f64) -> f64) -> Self {
-        Self { on_scalar: Some(on_scalar), ..self }
+        Self { shortcut: Some(Shortcut::Map(on_scalar)), ..self }
+    }
+
+    /// The count that the body gives for a value without methods. `None` sends the call to the body after all.
+    pub const fn count(self, count: fn(&Value) -> Option<usize>) -> Self {
+        Self { shortcut: Some(Shortcut::Count(count)), ..self }
     }
 
     /// A replacement function that leaves its first argument in place and unchanged when it fails.

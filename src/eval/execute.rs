@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::assignment::store_scalar;
 use super::node::{Kind, Node};
 use super::signature::parse_one;
 use super::{Interp, Operator};
@@ -53,25 +54,46 @@ impl Interp {
     }
 
     /// Runs code whose value nobody needs.
-    #[inline]
+    #[inline(always)]
     pub(super) fn run(&self, node: &Node, env: &Env) -> Result<()> {
-        match &node.kind {
-            Kind::Assign(variable, value) => {
-                if let Some(scalar) = value.try_scalar(env)
-                    && env.overwrite_near(variable.name, variable.slot.get(), || scalar.into_value())
-                {
-                    return Ok(());
-                }
-            }
-            Kind::Block(statements) if !Symbol::syntax_redefined() => return self.run_all(statements, env),
-            _ => {}
+        if let Kind::Assign(variable, value) = &node.kind
+            && let Some(scalar) = value.try_scalar(env)
+            && env.overwrite_near(variable.name, variable.slot.get(), || scalar.into_value())
+        {
+            return Ok(());
         }
-        self.execute_boxed(node, env).map(drop)
+        self.run_other(node, env)
+    }
+
+    #[inline(never)]
+    fn run_other(&self, node: &Node, env: &Env) -> Result<()> {
+        let outcome = match &node.kind {
+            _ if Symbol::syntax_redefined() => return self.execute_boxed(node, env).map(drop),
+            Kind::Block(statements) => self.run_all(statements, env),
+            Kind::If(test, yes, no) => {
+                self.test(test, env).and_then(|truth| match if truth { Some(yes) } else { no.as_ref() } {
+                    Some(branch) => self.run(branch, env),
+                    None => Ok(()),
+                })
+            }
+            Kind::For(variable, sequence, body) => self.run_for(variable, sequence, body, env),
+            Kind::Replace(part)
+                if let Some(number) = part.value.try_scalar(env).filter(|_| !part.is_outer)
+                    && store_scalar(&part.variable, env, &part.steps, number, env).is_some() =>
+            {
+                Ok(())
+            }
+            _ => return self.execute_boxed(node, env).map(drop),
+        };
+        outcome.or_else(|error| self.signal_outcome(Err(error), &node.expr).map(drop))
     }
 
     #[inline(never)]
     fn run_all(&self, statements: &[Node], env: &Env) -> Result<()> {
-        statements.iter().try_for_each(|statement| self.run(statement, env))
+        for statement in statements {
+            self.run(statement, env)?;
+        }
+        Ok(())
     }
 
     #[cold]

@@ -23,6 +23,7 @@ mod registry;
 mod scalar;
 mod signature;
 mod suggest;
+mod unboxed;
 
 pub use accessors::abbreviated;
 pub use arguments::Args;

@@ -3,7 +3,9 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use super::declaration::Shortcut;
 use super::scalar::Scalar;
+use super::unboxed::Evaluator;
 use crate::value::{Arithmetic, Code, Comparison, Function, Logic, Symbol, Value};
 
 pub(super) struct Node {
@@ -11,6 +13,7 @@ pub(super) struct Node {
     pub(super) expr: Value,
     /// Made only of parts that the unboxed path knows, none of which has a side effect.
     pub(super) may_be_scalar: bool,
+    pub(super) unboxed: Evaluator,
     /// How often in a row the unboxed path has failed or been skipped here.
     pub(super) misses: Cell<u8>,
 }
@@ -81,8 +84,8 @@ pub(super) struct CallSite {
     pub(super) function: Node,
     pub(super) args: Vec<Argument>,
     pub(super) has_dots: bool,
-    /// What the builtin of this name does to one double.
-    pub(super) on_scalar: Option<fn(f64) -> f64>,
+    /// How the unboxed path could make the call.
+    pub(super) shortcut: Option<Shortcut>,
 }
 
 pub(super) struct Argument {

@@ -16,13 +16,20 @@ impl Attributes {
         self.0.is_empty()
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         self.0.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, name: &str) -> Option<&Value> {
-        self.0.iter().find(|(key, _)| *key == name).map(|(_, value)| value)
+        // In line, a constant name compares as one or two words.
+        for (key, value) in &self.0 {
+            if key.as_str() == name {
+                return Some(value);
+            }
+        }
+        None
     }
 
     pub fn get_mut(&mut self, name: &str) -> Option<&mut Value> {
@@ -173,10 +180,12 @@ impl Value {
     }
 
     /// The rows and columns of a matrix.
-    #[inline]
+    #[inline(always)]
     pub fn matrix_dim(&self) -> Option<(usize, usize)> {
-        match self.attr("dim")?.view() {
-            View::Integer(&[rows, columns]) => Some((rows as usize, columns as usize)),
+        let Value::Vector(vector) = self else { return None };
+        let Value::Vector(dim) = vector.attributes.get("dim")? else { return None };
+        match dim.data() {
+            super::Data::Integer(dim) if dim.len() == 2 => Some((dim[0] as usize, dim[1] as usize)),
             _ => None,
         }
     }

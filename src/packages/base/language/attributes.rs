@@ -40,6 +40,7 @@ fn names(_: &Interp, args: &mut Args) -> Result {
 declare!(
     builtin("length", "x", |_, args| Ok(args.value("x")?.len().into()))
         .generic()
+        .count(|x| Some(x.len()))
         .help("The number of elements.", "length(letters)"),
     builtin("length<-", "x, value", set_length)
         .generic()

@@ -5,8 +5,11 @@ use crate::packages::base::vectors::objects::{dim_of, length_of};
 
 declare!(
     builtin("nrow", "x", |r, args| Ok(extent(r, args.value("x")?, 0)?.into()))
+        .count(|x| Some(x.nrow()).filter(|_| x.is_matrix() || x.is_data_frame()))
         .help("The number of rows.", "nrow(matrix(1:6, 2))"),
-    builtin("ncol", "x", ncol).help("The number of columns.", "ncol(matrix(1:6, 2))"),
+    builtin("ncol", "x", ncol)
+        .count(|x| x.matrix_dim().map(|(_, columns)| columns))
+        .help("The number of columns.", "ncol(matrix(1:6, 2))"),
     builtin("NROW", "x", |r, args| {
         let x = args.value("x")?;
         Ok(extent(r, x, 0)?.map_or_else(|| length_of(r, x), Ok)?.into())
