@@ -7,6 +7,7 @@ mod collinearity;
 mod equations;
 mod hypothesis;
 mod multivariate;
+mod plots;
 mod power_estimate;
 mod powers;
 mod recode;
