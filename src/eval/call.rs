@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::dispatch::Dispatch;
 use super::matching::Parameters;
 use super::node::{Argument, CallSite, Kind, Node};
-use super::{Frame, Interp};
+use super::{Args, Frame, Interp};
 use crate::numeric::check_interrupt;
 use crate::value::{Arg, Closure, Env, Error, Function, Promise, Result, Signal, Symbol, Value, bail, check_stack};
 
@@ -53,6 +53,16 @@ impl Interp {
     pub fn call_default(&self, name: &str, args: impl IntoIterator<Item = Arg>) -> Result {
         let default = self.builtin(format!("{name}.default").as_str());
         self.apply(&default.map_or_else(|| self.required_builtin(name), Ok)?, args)
+    }
+
+    /// Matches arguments to the parameters of a builtin, and hands them to `read` in place of its body.
+    pub fn with_arguments<T>(&self, name: &str, all: Vec<Arg>, read: impl FnOnce(&Args) -> Result<T>) -> Result<T> {
+        let Value::Builtin(builtin) = &self.required_builtin(name)? else { bail!("'{name}' is not a function") };
+        let caller = self.current_env();
+        let invocation = Invocation::new(&Value::Null, &caller);
+        let mut args = Args::new(self, self.entry(builtin), &invocation, all);
+        args.bind()?;
+        read(&args)
     }
 
     fn required_builtin(&self, name: &str) -> Result {

@@ -23,7 +23,9 @@ pub mod special;
 pub mod summation;
 
 pub use error::{Failure, check_interrupt, set_interrupted};
+pub mod bootstrap;
 pub mod clustering;
+pub mod components;
 pub mod descriptive;
 pub mod elastic_net;
 pub mod factor_analysis;

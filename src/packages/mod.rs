@@ -19,10 +19,12 @@ pub mod stats;
 mod tools;
 
 pub use library::LIBRARY;
+mod boot;
 mod class;
 mod glmnet;
 pub mod knitr;
 mod leaps;
 mod matrix;
+mod pls;
 mod splines;
 pub mod utils;

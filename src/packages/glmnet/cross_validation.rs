@@ -1,7 +1,8 @@
 //! `cv.glmnet`: choosing the penalty.
 
-use super::fit::{describe, print_call, problem_of, report_stop, step_names};
+use super::fit::{describe, print_call, report_stop, step_names};
 use super::predict::shaped;
+use super::problem::Problem;
 use crate::eval::prelude::*;
 use crate::numeric::descriptive::median;
 use crate::numeric::elastic_net::Family;
@@ -76,7 +77,8 @@ fn cross_validate(r: &Interp, args: &mut Args) -> Result {
     }
     let shared =
         ["x", "y", "weights", "offset", "lambda"].map(|name| args.value(name).map(|value| Arg::named(name, value)));
-    let problem = problem_of(r, with_defaults(shared.into_iter().collect::<Result<_>>()?, args.dots(), Vec::new()))?;
+    let passed_on = with_defaults(shared.into_iter().collect::<Result<_>>()?, args.dots(), Vec::new());
+    let problem = r.with_arguments("glmnet", passed_on, |args| Problem::from_args(r, args))?;
     let (rows, family) = (problem.x.nrow(), problem.settings.family);
     let fold_numbers = fold_numbers(r, args, rows)?;
     let (distinct, codes) = sorted_groups(&fold_numbers)?;

@@ -8,11 +8,6 @@ use crate::numeric::linalg::Matrix;
 use crate::numeric::rounding::{round, signif};
 use crate::packages::matrix::sparse;
 use crate::packages::modelling::digits_of;
-use std::cell::RefCell;
-
-/// Where `glmnet` leaves its checked arguments when `cv.glmnet` is the caller, so that they are declared only once.
-#[derive(Default)]
-struct Handover(RefCell<Option<Problem>>);
 
 declare!(
     builtin("glmnet", FORMALS, |r, args| {
@@ -24,22 +19,12 @@ declare!(
         "The lasso, ridge or elastic net along a path of penalties.",
         "coef(glmnet(as.matrix(swiss[-1]), swiss$Fertility), s = 1)"
     ),
-    builtin("checked.glmnet", FORMALS, |r, args| {
-        r.state::<Handover>().0.replace(Some(Problem::from_args(r, args)?));
-        Ok(Value::Null)
-    }),
     builtin("print.glmnet", "x, digits, ...", print).invisible(),
     builtin("deviance.glmnet", "object, ...", |r, args| {
         let fit = args.value("object")?;
         r.call("*", args![r.call("-", args![1.0, fit.require("dev.ratio")?])?, fit.require("nulldev")?])
     }),
 );
-
-/// The problem that `glmnet` would solve, given these arguments.
-pub fn problem_of(r: &Interp, arguments: Vec<Arg>) -> Result<Problem> {
-    r.call("checked.glmnet", arguments)?;
-    r.state::<Handover>().0.take().ok_or_else(|| Error::new("invalid arguments to glmnet"))
-}
 
 pub fn step_names(count: usize) -> Value {
     (0..count).map(|step| format!("s{step}")).collect()
