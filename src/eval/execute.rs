@@ -58,7 +58,7 @@ impl Interp {
     pub(super) fn run(&self, node: &Node, env: &Env) -> Result<()> {
         if let Kind::Assign(variable, value) = &node.kind
             && let Some(scalar) = value.try_scalar(env)
-            && env.overwrite_near(variable.name, variable.slot.get(), || scalar.into_value())
+            && env.change_near(variable.name, variable.slot.get(), |old| scalar.overwrite(old))
         {
             return Ok(());
         }

@@ -1,5 +1,7 @@
 //! `for`, `while` and `repeat`.
 
+use std::ops::RangeInclusive;
+
 use super::Interp;
 use super::node::{Kind, Node, Variable};
 use crate::numeric::check_interrupt;
@@ -8,7 +10,7 @@ use crate::value::{Env, Result, Signal, Type, Value, bail};
 impl Interp {
     pub(super) fn run_for(&self, variable: &Variable, sequence: &Node, body: &Node, env: &Env) -> Result<()> {
         if let Some((first, last)) = rising_range(sequence, env) {
-            return self.run_over(variable, (first..last + 1).map(Value::IntegerScalar), body, env);
+            return self.count(variable, first..=last, body, env);
         }
         let sequence = match self.execute(sequence, env)? {
             factor if factor.is_factor() => factor.texts()?.into_owned().into(),
@@ -16,20 +18,29 @@ impl Interp {
             other if other.type_of() > Type::Expression => bail!("invalid for() loop sequence"),
             vector => vector,
         };
-        let positions = 0..sequence.len();
-        match sequence.range_start() {
-            _ if positions.is_empty() => env.assign(variable.name, &variable.slot, Value::Null),
-            Some(first) => self.run_over(variable, positions.map(|at| first.wrapping_add(at as i32).into()), body, env),
-            None => self.run_over(variable, positions.map(|at| sequence.element(at)), body, env),
+        if sequence.is_empty() {
+            return env.assign(variable.name, &variable.slot, Value::Null);
+        } else if let Some(first) = sequence.range_start() {
+            return self.count(variable, first..=first.wrapping_add((sequence.len() - 1) as i32), body, env);
         }
+        for at in 0..sequence.len() {
+            env.assign(variable.name, &variable.slot, sequence.element(at))?;
+            if !self.iterate(body, env)? {
+                break;
+            }
+        }
+        Ok(())
     }
 
-    #[inline(always)]
-    fn run_over(&self, variable: &Variable, items: impl Iterator<Item = Value>, body: &Node, env: &Env) -> Result<()> {
-        for item in items {
-            let mut item = Some(item);
-            if !env.overwrite_near(variable.name, variable.slot.get(), || item.take().unwrap_or_default()) {
-                env.assign(variable.name, &variable.slot, item.into())?;
+    #[inline(never)]
+    fn count(&self, variable: &Variable, numbers: RangeInclusive<i32>, body: &Node, env: &Env) -> Result<()> {
+        for number in numbers {
+            let advance = |counter: &mut Value| match counter {
+                Value::IntegerScalar(old) => *old = number,
+                _ => *counter = number.into(),
+            };
+            if !env.change_near(variable.name, variable.slot.get(), advance) {
+                env.assign(variable.name, &variable.slot, number.into())?;
             }
             if !self.iterate(body, env)? {
                 break;

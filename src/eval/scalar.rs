@@ -70,6 +70,15 @@ impl Scalar {
         (number >= 1 && self.element != Type::Logical).then(|| number as usize - 1)
     }
 
+    /// Takes a variable's place. Where that held a double already, nothing need be dropped.
+    #[inline(always)]
+    pub(super) fn overwrite(self, variable: &mut Value) {
+        match variable {
+            Value::RealScalar(old) if self.element == Type::Real => *old = self.number,
+            _ => *variable = self.into_value(),
+        }
+    }
+
     /// Writes over an element, if that needs no change of type or length.
     #[inline]
     pub(super) fn store(self, data: &mut Data, at: usize) -> Option<()> {

@@ -298,8 +298,10 @@ fn element_of(object: &Value, cell: Cell, brackets: Brackets) -> Option<Scalar> 
         return None;
     }
     let at = cell.position_in(object)?;
+    if let Data::Real(items) = vector.data() {
+        return Some(Scalar::real(*items.get(at)?));
+    }
     match vector.data() {
-        Data::Real(items) => Some(Scalar::real(*items.get(at)?)),
         Data::Integer(items) => Scalar::whole(*items.get(at)?, Type::Integer),
         Data::Logical(items) => Scalar::whole(*items.get(at)?, Type::Logical),
         Data::List(items) if brackets == Brackets::Double => Scalar::of(items.get(at)?),

@@ -5,7 +5,10 @@ use std::cell::RefCell;
 use super::array::{shown, write_array, write_omission};
 use super::primitives::is_primitive;
 use super::{Deparser, Style, backquoted};
-use crate::value::{Builtin, Env, Result, Type, Value, check_stack};
+use crate::value::{Builtin, Env, Result, Type, Value, bail, check_stack};
+
+/// Each level repeats the path to it, so the output grows with the square of the depth.
+const LONGEST_TAG: usize = 10_000;
 
 /// Where printed text goes, and who prints the parts that have a class.
 pub trait Output {
@@ -105,6 +108,9 @@ impl Printer<'_> {
 
     fn part(&mut self, step: &str, part: &Value) -> Result<()> {
         let outer = self.tag.len();
+        if outer > LONGEST_TAG {
+            bail!("the list is nested too deeply to print");
+        }
         self.tag.push_str(step);
         self.pending.extend([&self.tag, "\n"]);
         if part.is_object() {

@@ -95,13 +95,13 @@ fn quotient(x: f64, y: f64) -> f64 {
 
 /// `a op b`. The operands are taken by value so that a temporary's memory can hold the result.
 pub fn arithmetic(op: Arithmetic, a: Value, b: Value) -> Result {
-    let accepted = |side: &Value| side.type_of() <= Type::Complex && side.type_of() != Type::Raw;
-    if !accepted(&a) || !accepted(&b) {
+    let types = [a.type_of(), b.type_of()];
+    if types.iter().any(|&side| side > Type::Complex || side == Type::Raw) {
         bail!("non-numeric argument to binary operator");
     }
     let attributes = result_attributes(&a, &b, true)?;
     check_length::<f64>(a.len().max(b.len()) as f64)?;
-    let result = match a.type_of().max(b.type_of()) {
+    let result = match types[0].max(types[1]) {
         Type::Complex if matches!(op, Arithmetic::Modulo | Arithmetic::Quotient) => {
             bail!("invalid operation on complex numbers")
         }
@@ -118,7 +118,7 @@ pub fn arithmetic(op: Arithmetic, a: Value, b: Value) -> Result {
             _ => on_reals(a, b, |x, y| op.on_reals(x, y))?,
         },
     };
-    Ok(result.with_attributes(attributes))
+    Ok(if attributes.is_empty() && !result.has_attributes() { result } else { result.with_attributes(attributes) })
 }
 
 fn on_reals(a: Value, b: Value, operation: impl Fn(f64, f64) -> f64) -> Result {
@@ -138,12 +138,13 @@ fn on_reals(a: Value, b: Value, operation: impl Fn(f64, f64) -> f64) -> Result {
     Ok(Data::Real(combine(&a.reals()?, &b.reals()?, |&x, &y| operation(x, y))).into())
 }
 
+#[inline(always)]
 fn as_doubles(value: Value) -> Result {
-    Ok(match value.as_real() {
-        Some(only) if value.len() == 1 => only.into(),
-        _ if value.type_of() == Type::Real => value,
-        _ => Data::Real(value.into_reals()?).into(),
-    })
+    match value.view() {
+        View::Real(numbers) if numbers.len() != 1 => Ok(value),
+        View::Real(&[only]) => Ok(only.into()),
+        _ => Ok(Data::Real(value.into_reals()?).into()),
+    }
 }
 
 fn on_integers(op: Arithmetic, a: &[i32], b: &[i32]) -> Value {

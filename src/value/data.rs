@@ -150,7 +150,9 @@ impl Element for Value {
     }
 }
 
+/// A tag of its own is quicker to test than one folded into the capacity.
 #[derive(Clone)]
+#[repr(u8)]
 pub enum Data {
     Raw(Vec<u8>),
     Logical(Vec<i32>),

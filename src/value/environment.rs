@@ -194,19 +194,15 @@ impl Env {
         Ok(())
     }
 
-    /// Assigns to a variable if it is in this slot and not locked, and tells whether it was.
+    /// Changes a variable if it is in this slot and not locked, and tells whether it was.
     #[inline(always)]
-    pub fn overwrite_near(&self, name: Symbol, slot: usize, value: impl FnOnce() -> Value) -> bool {
+    pub fn change_near(&self, name: Symbol, slot: usize, change: impl FnOnce(&mut Value)) -> bool {
         let mut bindings = self.0.bindings.borrow_mut();
         let Some(binding) = bindings.get_mut(slot).filter(|binding| binding.name == name && !binding.locked) else {
             return false;
         };
         binding.defaulted = false;
-        match std::mem::replace(&mut binding.value, value()) {
-            // Spares the call that dropping any other value takes.
-            number @ (Value::RealScalar(_) | Value::IntegerScalar(_)) => std::mem::forget(number),
-            other => drop(other),
-        }
+        change(&mut binding.value);
         true
     }
 

@@ -24,6 +24,7 @@ pub(super) fn with_enough_stack(work: impl FnOnce()) {
 
 /// Checks, before a vector is made, that `len` elements of type `T` fit in memory. `len` is a double so that a
 /// product of extents cannot overflow.
+#[inline]
 pub fn check_length<T>(len: f64) -> Result<usize> {
     if len.is_nan() || len < 0.0 {
         bail!("invalid length: it must be zero or more");

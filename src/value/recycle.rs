@@ -49,7 +49,16 @@ pub(super) fn update(target: &mut [f64], other: &[f64], operation: impl Fn(f64, 
 
 /// Checks that the operands fit together, and gives the result's attributes: all of both for arithmetic, and
 /// only the shape for a comparison.
+#[inline]
 pub(super) fn result_attributes(a: &Value, b: &Value, keep_all: bool) -> Result<Attributes> {
+    let (a_len, b_len) = (a.len(), b.len());
+    if (a_len == b_len || a_len == 1 || b_len == 1) && !a.has_attributes() && !b.has_attributes() {
+        return Ok(Attributes::default());
+    }
+    checked_attributes(a, b, keep_all)
+}
+
+fn checked_attributes(a: &Value, b: &Value, keep_all: bool) -> Result<Attributes> {
     let (shorter, longer) = (a.len().min(b.len()), a.len().max(b.len()));
     let len = if shorter == 0 { 0 } else { longer };
     let mut attributes = Attributes::default();

@@ -16,6 +16,7 @@ pub struct Vector {
 }
 
 #[derive(Clone)]
+#[repr(u8)]
 pub(super) enum Storage {
     Owned(Data),
     /// The elements of another vector, under other attributes.

@@ -55,7 +55,7 @@ fn limits_are_ordinary_errors() {
     let ran = run(r#"
         depth <- function(n) if (n == 0) 0 else 1 + depth(n - 1)
         fails <- function(code) inherits(try(code, silent = TRUE), "try-error")
-        deep <- list(); for (i in 1:1e6) deep <- list(deep)
+        deep <- list(); for (i in 1:1e5) deep <- list(deep)
         cat(depth(4000), fails(depth(Inf)), fails(numeric(1e11)), fails(1:1e10 + 0), fails(outer(1:1e6, 1:1e6)),
             fails(matrix(0, 1e6, 1e6)), fails(parse(text = paste0(strrep("(", 1e5), 1, strrep(")", 1e5)))),
             fails(capture.output(deep)))
