@@ -82,9 +82,10 @@ impl<'a> Args<'a> {
         self.entry.name.as_str()
     }
 
-    /// In a method, the generic that dispatched to it: `+` in `Ops.factor`.
+    /// In a method, the generic that dispatched to it: `+` in `Ops.factor`, or `Ops` if it was called by name.
     pub fn generic(&self) -> &'static str {
-        self.invocation.dispatch.map_or(self.name(), |dispatch| dispatch.generic.as_str())
+        let group = || self.name().split('.').next().filter(|stem| matches!(*stem, "Ops" | "Math" | "Summary"));
+        self.invocation.dispatch.map_or_else(|| group().unwrap_or(self.name()), |dispatch| dispatch.generic.as_str())
     }
 
     /// The environment in which the call was evaluated.

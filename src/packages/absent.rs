@@ -8,9 +8,9 @@ const OUT_OF_SCOPE: &[(&str, &str)] = &[
          slotNames showMethods getMethod existsMethod callNextMethod R6Class",
     ),
     (
-        "time series",
-        "ts as.ts arima arima.sim ar HoltWinters stl decompose window lag start end frequency cycle time ts.plot \
-         plot.ts tsdiag spectrum spec.pgram monthplot StructTS ARMAacf ts.union ts.intersect diffinv lag.plot",
+        "time-series models",
+        "arima arima.sim arima0 ar HoltWinters stl decompose tsdiag spectrum spec.pgram spec.ar monthplot StructTS \
+         ARMAacf ARMAtoMA diffinv lag.plot PP.test KalmanLike window<-",
     ),
     (
         "the tidyverse",

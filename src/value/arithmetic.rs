@@ -55,10 +55,25 @@ impl Arithmetic {
             Self::Add => x + y,
             Self::Subtract => x - y,
             Self::Multiply => x * y,
+            Self::Power if x == Complex::ZERO && y.im == 0.0 => power(0.0, y.re).into(),
+            Self::Power if x == Complex::ZERO => Complex::new(f64::NAN, f64::NAN),
             Self::Power if y.im == 0.0 && y.re.fract() == 0.0 && y.re.abs() <= 65536.0 => x.powi(y.re as i32),
             Self::Power => x.powc(y),
-            _ => x / y,
+            _ => complex_quotient(x, y),
         }
+    }
+}
+
+/// Smith's method (1962), which squares nothing and so does not overflow.
+fn complex_quotient(x: Complex, y: Complex) -> Complex {
+    if y == Complex::ZERO {
+        x * f64::INFINITY.copysign(y.re)
+    } else if y.re.abs() < y.im.abs() {
+        let ratio = y.re / y.im;
+        Complex::new(x.re * ratio + x.im, x.im * ratio - x.re) / (y.re * ratio + y.im)
+    } else {
+        let ratio = y.im / y.re;
+        Complex::new(x.re + x.im * ratio, x.im - x.re * ratio) / (y.re + y.im * ratio)
     }
 }
 

@@ -150,7 +150,9 @@ fn item_to_text(item: &Value) -> Text {
     match item {
         Value::Symbol(symbol) => (*symbol).into(),
         _ if item.is_text() && item.len() == 1 => item.strings()[0].clone(),
-        _ if item.is_atomic() && item.len() == 1 => atomic_to_text(item.view())[0].as_str().into(),
+        _ if item.is_atomic() && item.len() == 1 && item.attr("names").is_none() => {
+            atomic_to_text(item.view())[0].as_str().into()
+        }
         Value::Call(_) => deparse(item).into(),
         _ => deparse(&item.clone().with_attributes(item.attributes().filtered(|name| name == "names"))).into(),
     }

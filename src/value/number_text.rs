@@ -7,6 +7,8 @@ use super::{NA_REAL, is_na_real};
 
 /// The digits that `as.character`, `paste` and `deparse` show.
 pub const FULL_DIGITS: usize = 15;
+/// The most digits that anything is printed with.
+pub const MOST_DIGITS: usize = 22;
 /// The largest power of five, and so of ten, that 64 bits of mantissa hold exactly.
 const EXACT_POWERS: u32 = 27;
 
@@ -132,7 +134,7 @@ impl Notation {
 
     /// As [`Notation::fit`], with at least `min_decimals` in fixed notation and a penalty on the scientific one.
     pub fn fit_with(numbers: &[f64], digits: usize, min_decimals: usize, penalty: i32) -> Notation {
-        let digits = digits.max(1);
+        let digits = digits.clamp(1, MOST_DIGITS);
         let (mut left, mut decimals, mut most_digits, mut negative, mut long_exponent) = (0, 0, 0, false, false);
         for &x in numbers.iter().filter(|x| x.is_finite()) {
             let (exponent, needed) = exponent_and_digits(x, digits);

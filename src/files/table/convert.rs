@@ -66,6 +66,21 @@ fn parse_all<T: Element>(texts: &[Text], parse: impl Fn(&str) -> Option<T>) -> R
     texts.iter().map(|text| if is_absent(text) { Ok(T::NA) } else { parse(text).ok_or(text) }).collect()
 }
 
+/// Marks that group thousands and never stand for a decimal point.
+const SAFE_MARKS: [char; 4] = ['\'', '\u{2019}', '\u{a0}', '\u{202f}'];
+
+/// The number without the marks between its groups of three digits.
+fn ungrouped(text: &str, point: char, mark: char) -> Option<String> {
+    let text = text.trim_ascii();
+    let (whole, fraction) = text.split_at(text.find(point).unwrap_or(text.len()));
+    let groups: Vec<&str> = whole.split(|c| c == mark || SAFE_MARKS.contains(&c)).collect();
+    let (lead, rest) = (groups[0].trim_start_matches(['-', '+']), &groups[1..]);
+    let is_regular =
+        (1..=3).contains(&lead.len()) && !lead.starts_with('0') && rest.iter().all(|group| group.len() == 3);
+    let is_number = lead.bytes().all(|byte| byte.is_ascii_digit()) && (rest.is_empty() || is_regular);
+    is_number.then(|| groups.concat() + fraction)
+}
+
 impl Spelling {
     #[inline]
     pub fn is_missing(&self, text: &str) -> bool {
@@ -85,6 +100,15 @@ impl Spelling {
             .or_else(|_| parse_all(texts, |text| real(text, self.decimal)).map(Data::Real))
             .or_else(|_| parse_all(texts, |text| complex(text, self.decimal)).map(Data::Complex))
             .ok()
+    }
+
+    /// Numbers as a spreadsheet shows them, such as `1,234.5`. The column itself must prove that the marks group
+    /// thousands, since `1,234` alone could have a decimal comma.
+    pub fn grouped_numbers(&self, texts: &[Text]) -> Option<Data> {
+        let (point, mark) = if self.decimal == b',' { (',', '.') } else { (char::from(self.decimal), ',') };
+        let plain = parse_all(texts, |text| ungrouped(text, point, mark).map(Text::from)).ok()?;
+        let is_proof = |text: &Text| text.contains(point) || text.contains(SAFE_MARKS) || text.matches(',').count() > 1;
+        texts.iter().any(is_proof).then(|| self.simplest(&plain, false))?
     }
 
     /// The texts as a type that the user has declared.

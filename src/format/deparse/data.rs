@@ -46,7 +46,8 @@ impl Writer {
 
     /// The names, if they can be written beside the elements.
     fn tags<'a>(&self, x: &'a Value) -> Option<&'a [Text]> {
-        let names = x.attr("names").filter(|_| self.options.names || self.options.attributes)?.strings();
+        let names =
+            x.names_value().filter(|_| !x.is_language() && (self.options.names || self.options.attributes))?.strings();
         let is_reserved = |name: &Text| x.is_atomic() && matches!(name.as_str(), "recursive" | "use.names");
         let usable = names.iter().any(|name| !name.is_empty())
             && !names.iter().any(|name| name.is_na() || is_reserved(name))

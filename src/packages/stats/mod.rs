@@ -12,5 +12,6 @@ mod multivariate;
 mod nonlinear;
 mod optimise;
 pub mod selection;
+mod series;
 mod smoothers;
 pub mod variance;

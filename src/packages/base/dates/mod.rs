@@ -6,6 +6,7 @@ mod durations;
 mod fields;
 mod parse;
 mod periods;
+mod spellings;
 mod text;
 mod times;
 mod vectors;

@@ -24,8 +24,6 @@ pub(super) const MONTHS: [&str; 12] = [
 declare!(constant("month.name", || MONTHS.into()), constant("month.abb", || MONTHS.map(|name| &name[..3]).into()));
 
 const WEEKDAYS: [&str; 7] = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
-const STANDARD_DATES: [&str; 2] = ["%Y-%m-%d", "%Y/%m/%d"];
-const STANDARD_CLOCKS: [&str; 5] = [" %H:%M:%OS", "T%H:%M:%OS", " %H:%M", "T%H:%M", ""];
 
 /// Spells out the conversions that stand for several others.
 pub(super) fn expanded(format: &str) -> String {
@@ -131,7 +129,7 @@ impl Reading<'_> {
 }
 
 /// The instant that the start of the text spells in an expanded format.
-fn read(text: &str, format: &str, zone: &Zone) -> Option<f64> {
+pub(super) fn read(text: &str, format: &str, zone: &Zone) -> Option<f64> {
     let (mut reading, mut format) = (Reading { rest: text, ..Reading::default() }, format.chars().peekable());
     while let Some(wanted) = format.next() {
         match wanted {
@@ -168,26 +166,5 @@ impl Times {
             zone,
             shape: x.attributes().shape(),
         })
-    }
-
-    /// Reads dates that start with the year, each with or without a time of day. R reads "1/2/2020" as a day in the
-    /// year 1, and makes `NA` of a spelling that differs from the first one; both stop here.
-    pub fn read_standard(x: &Value, zone: Zone) -> Result<Times> {
-        let formats = STANDARD_DATES.map(|date| STANDARD_CLOCKS.map(|clock| format!("{date}{clock}"))).concat();
-        let (mut seconds, mut any_read) = (Vec::new(), false);
-        for text in x.texts()?.iter().map(|text| text.get().unwrap_or("").trim()) {
-            let starts_with_year =
-                text.bytes().take_while(u8::is_ascii_digit).count() == 4 && text[4..].starts_with(['-', '/']);
-            let instant = formats.iter().filter(|_| starts_with_year).find_map(|format| read(text, format, &zone));
-            let is_other_spelling = !starts_with_year && text.contains(|letter: char| letter.is_ascii_digit());
-            if instant.is_none() && !text.is_empty() && (!any_read || is_other_spelling) {
-                return Err(Error::new("character string is not in a standard unambiguous format").with_hint(format!(
-                    "\"{text}\" is not a valid year-month-day: say how it is written, as in format = \"%d/%m/%Y\""
-                )));
-            }
-            any_read |= instant.is_some();
-            seconds.push(instant.unwrap_or(NA_REAL));
-        }
-        Ok(Times { seconds, zone, shape: x.attributes().shape() })
     }
 }

@@ -47,7 +47,14 @@ fn expand_grid(r: &Interp, args: &mut Args) -> Result {
         columns.push(select_column_rows(r, &as_column(r, values)?, &positions)?);
     }
     let rows = columns.first().map_or(0, Value::len);
-    let grid = frame_of(columns, names.clone(), Value::automatic_row_names(rows));
+    let is_given = factors.items().iter().map(|values| !values.is_null());
+    let (columns, shown): (Vec<_>, Vec<_>) = columns
+        .into_iter()
+        .zip(names.clone())
+        .zip(is_given)
+        .filter_map(|(column, kept)| kept.then_some(column))
+        .unzip();
+    let grid = frame_of(columns, shown, Value::automatic_row_names(rows));
     if !args.flag("KEEP.OUT.ATTRS")? {
         return Ok(grid);
     }

@@ -21,6 +21,10 @@ pub fn as_matrix(r: &Interp, frame: &Value) -> Result {
 
 fn to_matrix(r: &Interp, frame: &Value, keep_row_names: Option<bool>) -> Result {
     check_stack()?;
+    if !frame.is_data_frame() || frame.items().iter().any(|column| !column.is_object() && column.nrow() != frame.nrow())
+    {
+        bail!("not a valid data frame: its columns and row names must be equally long");
+    }
     let mut columns = frame.items().to_vec();
     for column in columns.iter_mut().filter(|column| column.is_data_frame()) {
         *column = as_matrix(r, column)?;

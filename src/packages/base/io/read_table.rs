@@ -153,6 +153,13 @@ impl Table {
                 (Data::Text(texts), None) if at > 0 || !self.layout.has_row_names => {
                     match spelling.simplest(&texts, args.flag("tryLogical")?) {
                         Some(data) => data.into(),
+                        None if let Some(numbers) = spelling.grouped_numbers(&texts) => {
+                            r.note(format!(
+                                "column '{}' has marks between its thousands; reading it as numbers.",
+                                self.names[at]
+                            ));
+                            numbers.into()
+                        }
                         None => {
                             explain_text(r, &self.names[at], &texts, &self.layout);
                             if as_is[at] { texts.into() } else { r.call("factor", args![texts])? }

@@ -117,7 +117,9 @@ fn with_all(mut x: Value, mut attributes: Vec<Arg>, skips_misfits: bool) -> Resu
             ".Tsp" => "tsp",
             name => name,
         };
-        if name == "class"
+        if skips_misfits && name == "names" && x.attr("dim").is_some() {
+            continue;
+        } else if name == "class"
             && x.type_of() == Type::Real
             && attribute.value.strings().iter().any(|class| *class == "factor")
         {

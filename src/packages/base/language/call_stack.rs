@@ -129,7 +129,10 @@ fn match_own_call(r: &Interp, args: &mut Args) -> Result {
     let frame = args.caller().ancestry().find_map(|env| r.frame(&env));
     let definition =
         args.optional("definition")?.cloned().or_else(|| Some(Value::Closure(frame.as_ref()?.closure.clone())));
-    let call = args.given("call").map(|call| call.element(0)).or_else(|| frame.as_ref().map(Frame::call));
+    let call = args
+        .given("call")
+        .map(|call| call.items().first().unwrap_or(call).clone())
+        .or_else(|| frame.as_ref().map(Frame::call));
     let (Some(definition), Some(Value::Call(call))) = (definition, call) else {
         bail!("match.call() was called from outside a function");
     };
@@ -163,8 +166,12 @@ fn match_arg(r: &Interp, args: &mut Args) -> Result {
     }
     let names: Vec<&str> = choices.iter().map(Text::as_str).collect();
     if args.flag("several.ok")? && !arg.is_null() {
-        let chosen: Value =
-            arg.strings().iter().filter_map(|wanted| crate::eval::abbreviated(wanted, &names)).collect();
+        let chosen: Value = arg
+            .strings()
+            .iter()
+            .filter(|wanted| !wanted.is_empty())
+            .filter_map(|wanted| crate::eval::abbreviated(wanted, &names))
+            .collect();
         return if chosen.is_empty() { args.choice_of("arg", &names).map(Value::from) } else { Ok(chosen) };
     } else if arg.len() != 1 && !arg.is_null() && arg.strings() != &*choices {
         bail!("'arg' must be of length 1");

@@ -7,6 +7,17 @@ declare!(
     builtin("class", "x", |_, args| Ok(args.value("x")?.class().into())).help("A value's classes.", "class(iris)"),
     builtin("oldClass", "x", |_, args| Ok(args.value("x")?.attr("class").into()))
         .help("The class attribute.", "oldClass(1)"),
+    builtin(".class2", "x", |_, args| {
+        let x = args.value("x")?;
+        Ok(x.attr("class").cloned().unwrap_or_else(|| x.implicit_classes().as_slice().into()))
+    })
+    .help("The classes on which a value dispatches.", ".class2(diag(2))"),
+    builtin("Ops", "...", |_, args| bail!("'{}' is a group of generics: call one of its members", args.name()))
+        .also("Math Summary")
+        .help(
+            "Groups of generics that one method can serve.",
+            "Ops.unit <- function(e1, e2) .Generic; structure(1, class = 'unit') + 1"
+        ),
     builtin("data.class", "x", data_class).help("A value's first class, or its mode.", "data.class(1:3)"),
     builtin("unclass", "x", |_, args| Ok(args.take("x")?.with_class(Value::Null)))
         .help("A value without its class.", "unclass(factor('a'))"),

@@ -4,14 +4,21 @@ use crate::eval::prelude::*;
 
 declare!(
     builtin("list", "...", |_, args| Ok(Arg::to_list(args.dots())))
-        .also("pairlist")
         .help("A list of the arguments.", "list(a = 1, b = 'x')"),
+    builtin("pairlist", "...", |_, args| Ok(empty_as_null(Arg::to_list(args.dots()))))
+        .help("A list of the arguments, or NULL for none.", "pairlist(a = 1)"),
+    builtin("as.pairlist", "x", |r, args| as_list(r, args.value("x")?).map(empty_as_null))
+        .help("A value's elements as a list, or NULL for none.", "as.pairlist(1:2)"),
     builtin("vector", "mode = \"logical\", length = 0L", |_, args| zeros(args.text("mode")?, args))
         .help("A vector of a mode and length.", "vector('list', 2)"),
     builtin("numeric", "length = 0L", |_, args| zeros(args.name(), args))
         .also("double integer logical character raw")
         .help("A vector of zeros, FALSE or empty strings.", "numeric(3)"),
 );
+fn empty_as_null(list: Value) -> Value {
+    if list.is_empty() { Value::Null } else { list }
+}
+
 fn zeros(mode: &str, args: &Args) -> Result {
     let Some(element) = Type::from_mode(mode) else { bail!("vector: cannot make a vector of mode '{mode}'.") };
     if args.value("length")?.len() != 1 {
@@ -60,7 +67,6 @@ pub fn as_vector(r: &Interp, x: &Value, mode: &str) -> Result {
 
 declare!(
     builtin("as.list", "x, all.names = FALSE, sorted = FALSE, ...", convert_to_list)
-        .also("as.pairlist")
         .generic()
         .help("A value's elements as a list.", "as.list(c(a = 1, b = 2))")
 );

@@ -101,11 +101,21 @@ fn substitute_in(_: &Interp, args: &mut Args) -> Result {
 
 fn backquote(r: &Interp, args: &mut Args) -> Result {
     let (env, splices) = (super::evaluation_env(r, args.value("where")?, args.caller())?, args.flag("splice")?);
-    rewrite(&args.expr("expr"), &|part| {
+    unquote(r, &args.expr("expr"), &env, splices)
+}
+
+fn unquote(r: &Interp, expr: &Value, env: &Env, splices: bool) -> Result {
+    rewrite(expr, &|part| {
         Ok(match (part.call_args("."), part.call_args("..")) {
-            (Some([inner]), _) => Some(Replacement::One(r.eval(&inner.value, &env)?)),
+            (Some([inner]), _) => Some(Replacement::One(r.eval(&inner.value, env)?)),
+            // The only list in quoted code holds a function's parameters.
+            _ if part.is_list() => {
+                let defaults = part.items().iter().map(|default| unquote(r, default, env, splices));
+                let defaults = Value::list(defaults.collect::<Result<Vec<_>>>()?);
+                Some(Replacement::One(defaults.with_attributes(part.attributes().clone())))
+            }
             (_, Some([inner])) if splices => {
-                Some(Replacement::Several(Tagged::from_list(&super::as_list(r, &r.eval(&inner.value, &env)?)?)))
+                Some(Replacement::Several(Tagged::from_list(&super::as_list(r, &r.eval(&inner.value, env)?)?)))
             }
             _ => None,
         })

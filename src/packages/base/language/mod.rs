@@ -19,6 +19,7 @@ mod signals;
 mod subscripts;
 mod types;
 mod variables;
+mod versions;
 
 pub use conversion::{as_list, as_vector};
 pub use evaluation::{evaluation_env, parse_code};

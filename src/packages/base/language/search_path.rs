@@ -38,7 +38,7 @@ fn written_name(args: &Args, parameter: &str) -> Result<String> {
     }
 }
 
-fn package_named(r: &Interp, name: &str) -> Result<&'static Package> {
+pub(super) fn package_named(r: &Interp, name: &str) -> Result<&'static Package> {
     r.package(name).ok_or_else(|| {
         let names: Vec<&str> =
             r.packages().iter().filter(|package| !package.is_default).map(|package| package.name).collect();
@@ -95,6 +95,32 @@ fn library(r: &Interp, args: &mut Args) -> Result {
 fn exported(r: &Interp, args: &mut Args) -> Result {
     let (package, name) = (package_named(r, &written_name(args, "pkg")?)?, Symbol::new(&written_name(args, "name")?));
     r.exported(package, name).ok_or_else(|| Error::new(format!("yhat's package {} has no '{name}'", package.name)))
+}
+
+declare!(
+    builtin("find", "what, mode = \"any\", numeric = FALSE, simple.words = TRUE", find)
+        .lacks("mode numeric simple.words")
+        .help("The places on the search path that have a name.", "find('lm')"),
+    builtin("loadedNamespaces", "", |r, _| Ok(r.attached().into()))
+        .help("The attached packages.", "'stats' %in% loadedNamespaces()"),
+    builtin("isNamespaceLoaded", "name", |r, args| Ok(r.attached().contains(&args.text("name")?).into()))
+        .help("Whether a package is attached.", "isNamespaceLoaded('stats')"),
+    builtin("loadNamespace", "package", |r, args| package_named(r, args.text("package")?).map(|_| Env::base().into()))
+        .invisible()
+        .help("Stops unless yhat has a package.", "loadNamespace('MASS')"),
+    builtin("getExportedValue", "ns, name", |r, args| r.call("::", args![args.text("ns")?, args.text("name")?]))
+        .help("As `::`, with the names in strings.", "getExportedValue('stats', 'sd')(1:3)"),
+);
+fn find(r: &Interp, args: &mut Args) -> Result {
+    let name = Symbol::new(args.text("what")?);
+    let has_it = |(place, env): &(String, Env)| match place.strip_prefix("package:").and_then(|name| r.package(name)) {
+        Some(package) => {
+            r.entries().iter().any(|entry| entry.name == name && entry.package.name == package.name)
+                || datasets::names(package.name).contains(&name.as_str())
+        }
+        None => *env != Env::base() && env.slot_of(name).is_some(),
+    };
+    Ok(search_path(r).into_iter().filter(has_it).map(|(place, _)| place).collect())
 }
 
 fn package_names(r: &Interp) -> Value {

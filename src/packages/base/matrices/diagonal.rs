@@ -48,6 +48,8 @@ fn set_diagonal(r: &Interp, args: &mut Args) -> Result {
     let diagonal = diagonal_of(x.nrow(), x.ncol());
     if entries.len() != 1 && entries.len() != diagonal.len() {
         bail!("replacement diagonal has wrong length");
+    } else if !entries.type_of().is_vector() && !entries.is_null() {
+        bail!("the replacement diagonal must be a vector");
     } else if x.is_data_frame() {
         let cells = Value::matrix(Value::from_iter((1..=diagonal.len()).chain(1..=diagonal.len())), diagonal.len(), 2);
         return r.call("[<-", args![x, cells, "value" => entries]);

@@ -14,6 +14,11 @@ declare!(
         .help("The row of each cell.", "row(matrix(0, 2, 3))"),
     builtin("col", "x, as.factor = FALSE", |r, args| indices(r, args, 1))
         .help("The column of each cell.", "col(matrix(0, 2, 3))"),
+    builtin(".row", "dim", |r, args| r.call(&args.name()[1..], args![r.call("array", args![0, args.value("dim")?])?]))
+        .also(".col")
+        .help("As row and col, from the extents.", ".row(2:3)"),
+    builtin("provideDimnames", "x, sep = \"\", base = list(LETTERS), unique = TRUE", provide_dimnames)
+        .help("Gives letters to the margins that have no names.", "provideDimnames(diag(2))"),
     builtin("upper.tri", "x, diag = FALSE", |_, args| triangle(args, |row, column| row < column))
         .help("Whether each cell lies above the diagonal.", "upper.tri(diag(3))"),
     builtin("lower.tri", "x, diag = FALSE", |_, args| triangle(args, |row, column| row > column))
@@ -34,6 +39,26 @@ fn indices(r: &Interp, args: &Args, along: usize) -> Result {
     let names = if along == 0 { x.row_names() } else { x.column_names() };
     let levels = names.unwrap_or_else(|| Value::labels(&Value::range(1, [rows, columns][along])));
     Ok(Value::factor(numbers, levels).with_dim(&[rows, columns]))
+}
+
+fn provide_dimnames(r: &Interp, args: &mut Args) -> Result {
+    let (x, mut bases) = (args.value("x")?, args.value("base")?.items().iter().cycle());
+    let mut margins = Vec::new();
+    for (along, &extent) in x.dim().unwrap_or_default().iter().enumerate() {
+        margins.push(match (x.dimnames_at(along), bases.next()) {
+            (None, Some(base)) if extent > 0 => {
+                let names = Value::from(base.view().convert(Type::Text)?.view().recycle(extent));
+                if args.flag("unique")? { r.call("make.unique", args![names, args.text("sep")?])? } else { names }
+            }
+            (own, _) => own.into(),
+        });
+    }
+    let titles = x.attr("dimnames").and_then(Value::names_value);
+    Ok(if margins.is_empty() {
+        x.clone()
+    } else {
+        x.clone().with_attr("dimnames", Value::list(margins).with_names(titles))
+    })
 }
 
 fn triangle(args: &Args, inside: fn(usize, usize) -> bool) -> Result {

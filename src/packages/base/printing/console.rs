@@ -2,6 +2,7 @@
 
 use crate::eval::prelude::*;
 use crate::format::{self, Output, Style};
+use crate::value::number_text::MOST_DIGITS;
 
 impl Interp {
     fn count_option(&self, name: &str, default: usize) -> usize {
@@ -60,8 +61,6 @@ impl Output for Dispatcher<'_> {
         Ok(has_method)
     }
 }
-
-const MOST_DIGITS: usize = 22;
 
 /// The argument `digits`, or else the option.
 pub fn digits_argument(r: &Interp, args: &Args) -> Result<usize> {

@@ -47,9 +47,11 @@ impl Marks {
             return padded(&format!("{indent}{zero}"), text.len(), Justify::Left);
         }
         let (whole, rest) = split_digits(number);
-        let (mut fraction, suffix) = rest.strip_prefix('.').map_or(("", rest), split_digits);
+        let (mut fraction, mut suffix) = rest.strip_prefix('.').map_or(("", rest), split_digits);
         if self.drop_zeros && !suffix.starts_with('e') {
             fraction = fraction.trim_end_matches('0');
+        } else if self.drop_zeros && !fraction.is_empty() {
+            suffix = suffix.trim_start_matches("e+00");
         }
         let point = if fraction.is_empty() { "" } else { self.decimal.as_deref().unwrap_or(".") };
         let first_group = self.big.as_ref().map_or(0, |(_, size)| whole.len() % size);

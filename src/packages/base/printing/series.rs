@@ -11,7 +11,8 @@ fn print_series(r: &Interp, args: &mut Args) -> Result {
     let Some(&[start, end, frequency]) = x.attr("tsp").map(Value::reals).transpose()?.as_deref() else {
         bail!("invalid time series parameters specified");
     };
-    let values = x.clone().with_attributes(x.attributes().filtered(|name| !matches!(name, "tsp" | "class")));
+    let values =
+        x.clone().with_attributes(x.attributes().filtered(|name| !matches!(name, "tsp" | "class" | "na.action")));
     // The year and the period within it, counting from zero, of an observation.
     let place = |at: usize| {
         let periods = (start * frequency).round() + at as f64;

@@ -19,11 +19,19 @@ declare!(
         Ok(Value::matrix(columns.concat(), columns[0].len(), columns.len()))
     })
     .lacks("method"),
-    builtin("print.ftable", "x, digits = getOption(\"digits\"), method, ...", |r, args| {
-        let columns = layout(args.value("x")?, false, args.count("digits")?)?;
-        for line in 0..columns[0].len() {
-            outln!(r, "{}", columns.iter().map(|column| column[line].as_str()).collect::<Vec<_>>().join(" "));
+    builtin(
+        "write.ftable",
+        "x, file = \"\", quote = TRUE, append = FALSE, digits = getOption(\"digits\")",
+        |r, args| {
+            let text = lines(&layout(args.value("x")?, args.flag("quote")?, args.count("digits")?)?);
+            crate::packages::base::io::write_text(r, args.value("file")?, &text, args.flag("append")?)?;
+            args.take("x")
         }
+    )
+    .invisible()
+    .help("Writes a flat table as text.", "write.ftable(ftable(Titanic))"),
+    builtin("print.ftable", "x, digits = getOption(\"digits\"), method, ...", |r, args| {
+        r.write(lines(&layout(args.value("x")?, false, args.count("digits")?)?));
         args.take("x")
     })
     .lacks("method")
@@ -140,4 +148,9 @@ fn layout(flat: &Value, quote: bool, digits: usize) -> Result<Vec<Vec<String>>> 
         printed.push(aligned([heading, blanks(1), cells.to_vec()].concat(), Justify::Right));
     }
     Ok(printed)
+}
+
+fn lines(columns: &[Vec<String>]) -> String {
+    let line = |at: usize| columns.iter().map(|column| column[at].as_str()).collect::<Vec<_>>().join(" ") + "\n";
+    (0..columns.first().map_or(0, Vec::len)).map(line).collect()
 }

@@ -14,5 +14,6 @@ mod repeating;
 mod runs;
 mod sequences;
 mod sets;
+mod skeletons;
 mod sorting;
 mod which;

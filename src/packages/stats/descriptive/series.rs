@@ -47,8 +47,6 @@ fn series(r: &Interp, args: &Args, name: &str) -> Result<Vec<f64>> {
         bail!("several series at once are not supported: give one column, or use ccf for two");
     } else if !x.is_numeric() || x.len() < 2 {
         bail!("'{name}' must be numeric, with at least two values");
-    } else if x.attr("tsp").is_some_and(|times| times.reals().is_ok_and(|times| times.get(2) != Some(&1.0))) {
-        bail!("seasonal time series are not supported: use as.numeric({name}) for lags in observations");
     }
     x.into_reals()
 }
@@ -84,12 +82,19 @@ fn autocorrelation(r: &Interp, args: &Args, kind: &str, demean: bool) -> Result 
     finish(
         r,
         args,
-        lagged(values, first_lag, kind, x.len()).with("series", args.label("x")).with("snames", Value::Null),
+        lagged(values, first_lag, frequency(r, args)?, kind, x.len())
+            .with("series", args.label("x"))
+            .with("snames", Value::Null),
     )
 }
 
 fn ccf(r: &Interp, args: &mut Args) -> Result {
     let (x, y, kind) = (centred(&series(r, args, "x")?), centred(&series(r, args, "y")?), args.choice("type")?);
+    if let (Some(own), Some(other)) = (args.value("x")?.attr("tsp"), args.value("y")?.attr("tsp"))
+        && !r.call("all.equal", args![own, other])?.is_true()
+    {
+        bail!("'x' and 'y' cover different times: take the columns of ts.intersect(x, y)");
+    }
     if x.len() != y.len() {
         bail!("'x' and 'y' must have the same length");
     }
@@ -99,13 +104,20 @@ fn ccf(r: &Interp, args: &mut Args) -> Result {
         .rev()
         .map(|lag| lagged_product(&y, &x, lag))
         .chain((0..=lags).map(|lag| lagged_product(&x, &y, lag)));
-    let result = lagged(products.map(|product| product / scale).collect(), -(lags as f64), kind, x.len());
+    let values = products.map(|product| product / scale).collect();
+    let result = lagged(values, -(lags as f64), frequency(r, args)?, kind, x.len());
     finish(r, args, result.with("series", "X").with("snames", format!("{} & {}", args.label("x"), args.label("y"))))
 }
 
-fn lagged(values: Vec<f64>, first_lag: f64, kind: &str, size: usize) -> Record {
+/// Lags are counted in the series' unit of time.
+fn frequency(r: &Interp, args: &Args) -> Result<f64> {
+    let x = args.value("x")?;
+    Ok(if x.inherits("ts") { r.call("frequency", args![x])?.as_real().unwrap_or(1.0) } else { 1.0 })
+}
+
+fn lagged(values: Vec<f64>, first_lag: f64, frequency: f64, kind: &str, size: usize) -> Record {
     let shape = [values.len(), 1, 1];
-    let lags: Value = (0..values.len()).map(|step| first_lag + step as f64).collect();
+    let lags: Value = (0..values.len()).map(|step| (first_lag + step as f64) / frequency).collect();
     Record::new()
         .with("acf", Value::from(values).with_dim(&shape))
         .with("type", kind)
@@ -140,7 +152,7 @@ fn print_acf(r: &Interp, args: &mut Args) -> Result {
         _ => ("Autocorrelations", rounded()),
     };
     outln!(r, "\n{title} of series ‘{}’, by lag\n", text_in(result, "series"));
-    let shown = formatted(&shown, digits).with_names(&result.require("lag")?.texts()?[..]);
+    let shown = formatted(&shown, digits).with_names(formatted(result.require("lag")?, 3).strings());
     r.print_with(&shown, &r.style().unquoted())?;
     Ok(result.clone())
 }

@@ -159,7 +159,7 @@ fn plot_steps(r: &Interp, args: &mut Args) -> Result {
     } else {
         (low.abs() / 16.0).max(1.0)
     };
-    let limits = or("xlim", [low - margin, high + margin].into());
+    let limits = or("xlim", [low - margin, high + margin].into()).without_attributes();
     let (left, right) = extremes(&limits.reals()?);
     let edges = [&[left.min(low) - (right - left)], &knots[..], &[right.max(high) + (right - left)]].concat();
     let heights_at = |x: Cow<[f64]>| r.apply(&function, args![&x[..]])?.into_reals();

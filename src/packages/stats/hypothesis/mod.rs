@@ -11,6 +11,7 @@ mod power;
 mod printing;
 mod proportions;
 mod samples;
+mod strata;
 mod wilcoxon;
 
 pub use samples::named;

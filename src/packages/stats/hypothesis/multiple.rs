@@ -145,3 +145,30 @@ fn pairwise_wilcox_test(r: &Interp, args: &mut Args) -> Result {
     })?;
     pairwise_result(args, &text_of(&first.into(), "method")?, table)
 }
+
+declare!(builtin("pairwise.prop.test", "x, n, p.adjust.method = p.adjust.methods, ...", pairwise_prop_test).help(
+    "Tests of equal proportions between all pairs of groups.",
+    "pairwise.prop.test(c(15, 25, 30), c(50, 50, 50))"
+));
+fn pairwise_prop_test(r: &Interp, args: &mut Args) -> Result {
+    let x = args.value("x")?;
+    let (counts, size) = (x.reals()?, x.nrow());
+    let trials = match x.matrix_dim() {
+        Some((_, 2)) => (0..size).map(|row| counts[row] + counts[size + row]).collect(),
+        None if args.value("n")?.len() == x.len() => args.reals("n")?.into_owned(),
+        _ => bail!("'x' must have 2 columns, or the same length as 'n'"),
+    };
+    let labels = if x.is_matrix() { x.dimnames_at(0) } else { x.names_value() };
+    let groups = Groups {
+        levels: labels.map_or_else(|| (1..=size).map(Text::from).collect(), |labels| labels.strings().to_vec()),
+        samples: counts.iter().zip(trials).map(|(&events, trials)| vec![events, trials]).collect(),
+    };
+    let table = compare_pairs(args, &groups, &mut |a, b| {
+        Ok(p_value_of(&run_test(r, args, "prop.test", [&[a[0], b[0]], &[a[1], b[1]]], &[])?))
+    })?;
+    let mut result = pairwise_result(args, "Pairwise comparison of proportions", table)?;
+    if !x.is_matrix() {
+        change(&mut result, "data.name", |_| format!("{} out of {}", args.label("x"), args.label("n")).into());
+    }
+    Ok(result)
+}

@@ -1,44 +1,40 @@
 //! The power of a test, or whichever quantity gives a wanted power.
 
 use crate::eval::prelude::*;
-use crate::numeric::distributions::{Distribution, NoncentralStudent, Normal, Student, Tail, normal_cdf};
+use crate::numeric::distributions::{
+    Distribution, FisherF, NoncentralF, NoncentralStudent, Normal, Student, Tail, normal_cdf,
+};
 use crate::numeric::optimise::brent::root_between;
 
 type Quantities = [f64; 4];
 
-/// Reads four quantities and the power, and finds the one that is `NULL` within its `range`. Vectors are recycled.
-fn solve(
+/// Reads some quantities and the power, and finds the one that is `NULL` within its `range`. Vectors are recycled.
+fn solve<const N: usize>(
     args: &Args,
-    names: [&str; 4],
-    range: fn(usize, Quantities) -> (f64, f64),
-    power: &dyn Fn(Quantities) -> f64,
+    names: [&str; N],
+    range: fn(usize, [f64; N]) -> (f64, f64),
+    power: &dyn Fn([f64; N]) -> f64,
 ) -> Result<Record> {
-    let names = [names[0], names[1], names[2], names[3], "power"];
+    let names = [&names[..], &["power"]].concat();
     let given = names.iter().map(|name| args.reals(name)).collect::<Result<Vec<_>>>()?;
-    let [unknown] = (0..5).filter(|&at| given[at].is_empty()).collect::<Vec<_>>()[..] else {
-        bail!(
-            "exactly one of '{}', '{}', '{}', 'power', and '{}' must be NULL",
-            names[0],
-            names[1],
-            names[2],
-            names[3]
-        );
+    let [unknown] = (0..=N).filter(|&at| given[at].is_empty()).collect::<Vec<_>>()[..] else {
+        bail!("exactly one of '{}', 'power', and '{}' must be NULL", names[..N - 1].join("', '"), names[N - 1]);
     };
     let tolerance = args.real("tol")?;
     let case = |index: usize| {
         let value = |at: usize| given[at].get(index % given[at].len().max(1)).copied().unwrap_or(f64::NAN);
-        let known: Quantities = std::array::from_fn(value);
-        if unknown == 4 {
+        let known: [f64; N] = std::array::from_fn(value);
+        if unknown == N {
             return Ok(power(known));
         }
-        let excess = |x: f64| power(std::array::from_fn(|at| if at == unknown { x } else { known[at] })) - value(4);
+        let excess = |x: f64| power(std::array::from_fn(|at| if at == unknown { x } else { known[at] })) - value(N);
         let (low, high) = range(unknown, known);
         root_between(&excess, low, high, tolerance)
             .ok_or_else(|| Error::new(format!("no value of '{}' gives that power", names[unknown])))
     };
     let found =
         (0..given.iter().map(|values| values.len()).max().unwrap_or(0)).map(case).collect::<Result<Vec<f64>>>()?;
-    Ok((0..5).map(|at| (names[at], Value::from(if at == unknown { &found[..] } else { &given[at][..] }))).collect())
+    Ok((0..=N).map(|at| (names[at], Value::from(if at == unknown { &found[..] } else { &given[at][..] }))).collect())
 }
 
 const ANY_LEVEL: (f64, f64) = (1e-10, 1.0 - 1e-10);
@@ -102,5 +98,31 @@ fn power_prop_test(_: &Interp, args: &mut Args) -> Result {
     Ok(result
         .with("note", PER_GROUP)
         .with("method", "Two-sample comparison of proportions power calculation")
+        .class("power.htest"))
+}
+
+declare!(
+    builtin(
+        "power.anova.test",
+        "groups = NULL, n = NULL, between.var = NULL, within.var = NULL, sig.level = 0.05, power = NULL, tol = .Machine$double.eps^0.25",
+        power_anova_test
+    )
+    .help(
+        "The power of a balanced one-way F test, or the group size for a given power.",
+        "power.anova.test(groups = 4, between.var = 1, within.var = 3, power = 0.8)"
+    )
+);
+fn power_anova_test(_: &Interp, args: &mut Args) -> Result {
+    let power = |[groups, n, between, within, level]: [f64; 5]| {
+        let central = FisherF { df1: groups - 1.0, df2: (n - 1.0) * groups };
+        let shifted = NoncentralF { central, ncp: (groups - 1.0) * n * between / within };
+        if shifted.is_valid() { shifted.survival(central.quantile(level, Tail::UPPER)) } else { f64::NAN }
+    };
+    let range = |unknown: usize, [_, _, between, within, _]: [f64; 5]| {
+        [(2.0, 100.0), (2.0, 1e5), (1e-7 * within, 1e7 * within), (1e-7 * between, 1e7 * between), ANY_LEVEL][unknown]
+    };
+    Ok(solve(args, ["groups", "n", "between.var", "within.var", "sig.level"], range, &power)?
+        .with("note", "n is number in each group")
+        .with("method", "Balanced one-way analysis of variance power calculation")
         .class("power.htest"))
 }

@@ -2,5 +2,6 @@
 
 mod loess;
 mod loess_report;
+mod resistant;
 mod scatter;
 mod spline;

@@ -1,0 +1,10 @@
+# Counts in strata, trends in proportions, and the power of a one-way F test.
+mantelhaen.test(UCBAdmissions)
+mantelhaen.test(UCBAdmissions, alternative = "less", correct = FALSE, conf.level = 0.9)
+mantelhaen.test(HairEyeColor)
+with(mtcars, mantelhaen.test(am, hp > 120, wt > 3))
+prop.trend.test(c(4, 9, 17), c(25, 30, 28), c(0, 1, 4))
+pairwise.prop.test(c(low = 14, mid = 19, high = 27), c(45, 40, 38))
+pairwise.prop.test(cbind(c(14, 19, 27), c(31, 21, 11)), p.adjust.method = "none")
+power.anova.test(groups = 3, n = 8, between.var = 1, within.var = 2)
+round(power.anova.test(groups = 3, between.var = 1, within.var = 2, power = 0.9)$n, 2)

@@ -1,0 +1,21 @@
+# Making series, and asking when they were observed.
+sales <- ts(c(5, 7, 6, 9, 8, 11, 10, 14), start = c(2020, 2), frequency = 4)
+sales
+start(sales); end(sales); frequency(sales); deltat(sales); tsp(sales)
+time(sales)
+cycle(sales)
+ts(1:10, frequency = 7, start = c(12, 2))
+ts(1:3, end = 2000)
+ts(1:2, start = 1, end = 5)
+ts(matrix(1:4, 2), deltat = 1 / 12)
+class(ts(cars)); is.ts(sales); is.mts(sales)
+window(sales, 2021)
+window(sales, 2020.3, 2021.6)
+window(sales, 2019.75, c(2020, 3), extend = TRUE)
+window(sales, frequency = 1)
+diff(sales, 4)
+head(sales, 2); tail(sales, 2)
+na.omit(ts(c(NA, 1, 2, NA)))
+aggregate(UKgas, FUN = mean)[1:3]
+acf(UKgas, 4, plot = FALSE)
+round(coef(lm(log(UKgas) ~ time(UKgas) + factor(cycle(UKgas)))), 4)

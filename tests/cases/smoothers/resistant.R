@@ -1,0 +1,8 @@
+# Fits by medians.
+line(cars)
+coef(line(cars$speed, cars$dist, iter = 3))
+sapply(5:12, function(n) coef(line(1:n, (1:n)^2)))
+fit <- line(mtcars$cyl, mtcars$mpg)
+head(fitted(fit)); head(residuals(fit))
+medpolish(VADeaths)
+medpolish(matrix(c(1, 4, NA, 8, 5, 7, 3, 9, 6), 3), trace.iter = FALSE, na.rm = TRUE)$col
