@@ -64,15 +64,18 @@ fn compare(r: &Interp, args: &mut Args) -> Result {
 fn print_comparison(r: &Interp, args: &Args, names: &[Text], rows: &[(Vec<f64>, Vec<f64>)]) -> Result<()> {
     let (mut labels, mut lines) = (Vec::<Text>::new(), Vec::<Vec<String>>::new());
     let (count, digits, shows_errors) = (args.dots().len(), args.count("digits")?.clamp(1, 22), args.flag("se")?);
-    for (name, (estimates, errors)) in names.iter().zip(rows) {
-        let ratios: Vec<f64> = estimates.iter().zip(errors).map(|(estimate, error)| estimate / error).collect();
-        let chances: Vec<f64> = ratios.iter().map(|ratio| 2.0 * normal_cdf(-ratio.abs())).collect();
+    let ratios: Vec<f64> =
+        rows.iter().flat_map(|(estimates, errors)| estimates.iter().zip(errors)).map(|(b, error)| b / error).collect();
+    let chances =
+        p_values(&ratios.iter().map(|ratio| 2.0 * normal_cdf(-ratio.abs())).collect::<Vec<_>>(), 2, f64::EPSILON);
+    for (row, (name, (estimates, errors))) in names.iter().zip(rows).enumerate() {
+        let (ratios, chances) = (&ratios[row * count..][..count], &chances[row * count..][..count]);
         let texts = numbers(&[&estimates[..], if shows_errors { errors } else { &[] }].concat(), digits);
         let candidates = [
             (true, name.as_str(), texts[..count].to_vec()),
             (shows_errors, "SE", texts[count..].to_vec()),
             (args.flag("zvals")?, "z", ratios.iter().map(|ratio| format!("{ratio:.2}")).collect()),
-            (args.flag("pvals")?, "Pr(>|z|)", p_values(&chances, 2, f64::EPSILON)),
+            (args.flag("pvals")?, "Pr(>|z|)", chances.to_vec()),
             (shows_errors || args.flag("zvals")? || args.flag("pvals")?, "", vec![String::new(); count]),
         ];
         for (_, label, line) in candidates.into_iter().filter(|(is_wanted, ..)| *is_wanted) {
@@ -123,5 +126,6 @@ fn delta_method(r: &Interp, args: &mut Args) -> Result {
             .with("z value", ratio)
             .with("Pr(>|z|)", 2.0 * normal_cdf(-ratio.abs()));
     }
-    Ok(table.class(["deltaMethod", "data.frame"]).with_attr("row.names", plain(args.text("func")?)))
+    let name = if args.has("func") { args.text("func")?.into() } else { code.deparsed() };
+    Ok(table.class(["deltaMethod", "data.frame"]).with_attr("row.names", name))
 }

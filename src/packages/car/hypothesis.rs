@@ -100,7 +100,7 @@ fn show_working(
     let (mut weights, mut targets) = (Value::from(&equations.weights), Value::from(&equations.targets[..]));
     if given.is_text() {
         weights = weights.with_dimnames(labels, names);
-        targets = targets.with_names(if is_single { "*rhs*".into() } else { labels.clone() });
+        targets = targets.with_names(is_single.then_some("*rhs*"));
     }
     outln!(r, "\nHypothesis matrix:");
     r.print(if given.is_matrix() { given } else { &weights })?;

@@ -3,13 +3,13 @@
 use super::powers::Family;
 use crate::eval::prelude::*;
 use crate::format::{number, p_values};
+use crate::numeric::distributions::{Distribution, Gamma};
 use crate::numeric::least_squares::Qr;
 use crate::numeric::linalg::{Lu, View as MatrixView, gram};
 use crate::numeric::optimise::brent;
 use crate::numeric::rounding::round;
 use crate::packages::base::algebra::qr_of;
 use crate::packages::modelling::{Model, Request, check_finite, number_in};
-use crate::packages::stats::linear::chi_squared_test;
 
 /// Powers that are easy to interpret, in order of preference.
 const CONVENIENT: [f64; 9] = [1.0, 0.0, -1.0, 0.5, 0.33, -0.5, -0.33, 2.0, -2.0];
@@ -162,8 +162,9 @@ fn likelihood_ratios(fit: &Value, hypotheses: &[Vec<f64>]) -> Result {
     let df = likelihood.responses.len();
     let statistics: Vec<f64> =
         hypotheses.iter().map(|powers| Ok(2.0 * (likelihood.loss(powers)? - best))).collect::<Result<_>>()?;
+    // As in R, which takes the complement, p-values near the machine's precision are coarse.
     let p_value =
-        |&statistic: &f64| p_values(&[chi_squared_test(statistic.max(0.0), df as f64)], 5, f64::EPSILON).concat();
+        |&statistic: &f64| p_values(&[1.0 - Gamma::chi_squared(df as f64).cdf(statistic)], 5, f64::EPSILON).concat();
     let label = |powers: &Vec<f64>| {
         let powers: Vec<String> = powers.iter().map(|&power| number(round(power, 2.0), 15)).collect();
         format!("LR test, lambda = ({})", powers.join(" "))

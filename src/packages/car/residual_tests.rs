@@ -2,6 +2,7 @@
 
 use crate::eval::prelude::*;
 use crate::numeric::distributions::{Student, normal_cdf};
+use crate::numeric::hypothesis::durbin_watson::statistic;
 use crate::numeric::linalg::dot;
 use crate::numeric::rounding::signif;
 use crate::packages::modelling::{Model, Regression, number_in, shown};
@@ -72,10 +73,6 @@ fn print_outliers(r: &Interp, args: &mut Args) -> Result {
         &table.with("Bonferroni p", rounded("bonf.p")?).data_frame().with_attr("row.names", residuals.names_value()),
     )?;
     args.take("x")
-}
-
-fn statistic(residuals: &[f64], lag: usize) -> f64 {
-    residuals.iter().zip(&residuals[lag..]).map(|(a, b)| (b - a).powi(2)).sum::<f64>() / dot(residuals, residuals)
 }
 
 fn durbin_watson(r: &Interp, args: &mut Args) -> Result {

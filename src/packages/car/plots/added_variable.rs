@@ -63,7 +63,7 @@ fn added_variable_page(r: &Interp, args: &mut Args) -> Result {
     Ok(Value::list(plots).with_names(subject.model.x.names.select(&columns.into())))
 }
 
-/// The problem whose response is the residuals of the fit without a column, or the response itself if that is linear.
+/// The model as a weighted regression, and the residuals of its fit without a column.
 fn without_column(subject: &Subject, column: usize) -> Result<(Regression, Vec<f64>)> {
     let model = &subject.model;
     if !subject.cases.is_glm() {
@@ -74,14 +74,8 @@ fn without_column(subject: &Subject, column: usize) -> Result<(Regression, Vec<f
     let (setup, blocks) = (Setup::of_fit(subject.r, &subject.cases.fit, model)?, model.x.blocks());
     let fit = setup
         .fit(&Selection { design: &blocks, columns: (0..model.x.columns()).filter(|&at| at != column).collect() })?;
-    let refit = Record::new()
-        .with("family", &setup.family)
-        .with("y", &setup.response[..])
-        .with("fitted.values", &fit.means[..]);
-    let refit = refit
-        .with("prior.weights", &setup.weights[..])
-        .with("residuals", setup.working_residuals(&fit)?)
-        .class(["glm", "lm"]);
+    let mut refit = subject.cases.fit.clone();
+    refit.assign_field("fitted.values", &fit.means[..])?;
     let residuals = subject.r.call("residuals", args![refit, "type" => "pearson"])?.into_reals()?;
     let weights =
         if subject.options.text("type") == Some("Weisberg") { setup.weights.clone() } else { fit.working_weights };

@@ -1,7 +1,7 @@
 //! Data ellipses and joint confidence regions (Monette 1990; Friendly, Monette and Fox 2013).
 
 use super::marks::{
-    Labels, PALETTE, complete, feature, grouped_frame, members, numbered, open, paired, points, translucent,
+    Labels, PALETTE, complete, feature, grouped_frame, members, numbered, open, paired, points, rescaled, translucent,
 };
 use super::page::grid_for;
 use crate::eval::prelude::*;
@@ -165,11 +165,7 @@ fn concentration(
     weights: Option<Vec<f64>>,
     levels: &[f64],
 ) -> Result<Vec<Ellipse>> {
-    let log = options.text("log").unwrap_or("");
-    let scaled = |values: &[f64], axis: char| {
-        values.iter().map(|&value| if log.contains(axis) { value.ln() } else { value }).collect::<Vec<_>>()
-    };
-    let (x, y) = (scaled(cloud.x, 'x'), scaled(cloud.y, 'y'));
+    let [x, y] = rescaled(cloud, options.text("log").unwrap_or(""), f64::ln);
     let rows = Positions::from(complete(Cloud { x: &x, y: &y }));
     if rows.len() < 2 {
         bail!("an ellipse needs at least two complete points");

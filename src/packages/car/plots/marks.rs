@@ -43,6 +43,13 @@ pub(super) fn complete(cloud: Cloud) -> Vec<usize> {
     (0..cloud.x.len()).filter(|&at| cloud.x[at].is_finite() && cloud.y[at].is_finite()).collect()
 }
 
+/// The coordinates after `scale`, such as `f64::ln`, on the axes that `log` names.
+pub(super) fn rescaled(cloud: Cloud, log: &str, scale: fn(f64) -> f64) -> [Vec<f64>; 2] {
+    [(cloud.x, 'x'), (cloud.y, 'y')].map(|(values, axis)| {
+        if log.contains(axis) { values.iter().copied().map(scale).collect() } else { values.to_vec() }
+    })
+}
+
 /// A feature that is switched by `TRUE`, `FALSE`, or a list of its settings.
 pub(super) fn feature(options: &Options, name: &str, is_default: bool) -> Option<Options> {
     match options.get(name) {
@@ -163,6 +170,11 @@ impl Labels {
 
     /// Labels the points that each method finds most unusual, and gives their positions.
     pub fn show(&self, r: &Interp, cloud: Cloud) -> Result<Vec<usize>> {
+        let chosen = self.choose(cloud)?;
+        self.write(r, cloud, &chosen).map(|()| chosen)
+    }
+
+    pub fn choose(&self, cloud: Cloud) -> Result<Vec<usize>> {
         let mut chosen = Vec::new();
         for method in self.methods.iter().filter(|_| self.count > 0) {
             let found = match method.as_str() {
@@ -173,7 +185,7 @@ impl Labels {
             };
             chosen.extend(found.into_iter().filter(|at| !chosen.contains(at)).collect::<Vec<_>>());
         }
-        self.write(r, cloud, &chosen).map(|()| chosen)
+        Ok(chosen)
     }
 
     pub fn write(&self, r: &Interp, cloud: Cloud, chosen: &[usize]) -> Result<()> {
@@ -182,9 +194,15 @@ impl Labels {
 
     /// Row numbers, named by their labels unless those say the same; `NULL` for none.
     pub fn named(&self, chosen: &[usize]) -> Value {
+        self.named_as(chosen, &|at| at + 1)
+    }
+
+    /// The same where a point's number is not its position.
+    pub fn named_as(&self, chosen: &[usize], number: &dyn Fn(usize) -> usize) -> Value {
         let names = Positions::from(chosen.to_vec()).gather(&self.names);
-        let are_numbers = chosen.iter().zip(&names).all(|(at, name)| *name == Text::from(at + 1));
-        let numbers = chosen.iter().map(|at| at + 1).collect::<Value>().with_names((!are_numbers).then_some(names));
+        let are_numbers = chosen.iter().zip(&names).all(|(&at, name)| *name == Text::from(number(at)));
+        let numbers =
+            chosen.iter().map(|&at| number(at)).collect::<Value>().with_names((!are_numbers).then_some(names));
         if chosen.is_empty() { Value::Null } else { numbers }
     }
 }

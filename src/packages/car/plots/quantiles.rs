@@ -161,7 +161,7 @@ fn residual_plot(r: &Interp, args: &mut Args) -> Result {
     let labels = Labels::new(r, feature(&options, "id", true), &cases.labels, &["y"])?;
     let mut chosen = comparison.draw(&options, &cases.measure("rstudent")?, &labels, simulated)?;
     chosen.sort_unstable();
-    shown_if_any(args, labels.named(&chosen))
+    shown_if_any(args, labels.named_as(&chosen, &|at| cases.numbers[at]))
 }
 
 /// Quantiles of each order statistic of the studentised residuals, over fits to normal errors.

@@ -3,7 +3,7 @@
 use super::boxes::labelled_boxes;
 use super::ellipses::add_ellipses;
 use super::marks::{
-    Labels, PALETTE, complete, feature, grouped_frame, line_through, members, numbered, open, paired, points,
+    Labels, PALETTE, complete, feature, grouped_frame, line_through, members, numbered, open, paired, points, rescaled,
     shown_if_any,
 };
 use super::smoothers::add_smooth;
@@ -61,7 +61,13 @@ fn with_group_marks(options: &Options) -> Options {
 
 fn scatterplot(r: &Interp, options: &Options, x: &Value, y: &Value, names: &[Text]) -> Result {
     if !x.is_numeric() {
-        return labelled_boxes(r, &options.parameters_and("xlab ylab main ylim col id"), y, Some(x), names);
+        return labelled_boxes(
+            r,
+            &options.parameters_and("xlab ylab main ylim col id"),
+            y,
+            Some(x),
+            &numbered(y.len()),
+        );
     }
     let (options, x, y) = (with_group_marks(options), x.reals()?, y.reals()?);
     let (cloud, groups) = (paired(&x, &y)?, members(r, options.get("groups"), x.len())?);
@@ -119,7 +125,9 @@ fn layers(r: &Interp, options: &Options, cloud: Cloud, names: &[Text]) -> Result
         if is_apart {
             summaries(r, &marks, own, groups.len() == 1)?;
         }
-        let mut chosen = labels.show(r, own)?;
+        let [x, y] = rescaled(own, options.text("log").unwrap_or(""), f64::ln);
+        let mut chosen = labels.choose(Cloud { x: &x, y: &y })?;
+        labels.write(r, own, &chosen)?;
         chosen.sort_unstable();
         labelled.push(labels.named(&chosen));
     }
@@ -131,10 +139,8 @@ fn layers(r: &Interp, options: &Options, cloud: Cloud, names: &[Text]) -> Result
 
 fn summaries(r: &Interp, options: &Options, cloud: Cloud, with_spread: bool) -> Result<()> {
     let (log, pen) = (options.text("log").unwrap_or(""), Options::default().with("col", options.get("col")));
-    let scaled = |values: &[f64], axis: char, scale: fn(f64) -> f64| {
-        values.iter().map(|&value| if log.contains(axis) { scale(value) } else { value }).collect::<Vec<_>>()
-    };
-    let straight = Cloud { x: &scaled(cloud.x, 'x', f64::ln), y: &scaled(cloud.y, 'y', f64::ln) };
+    let [x, y] = rescaled(cloud, log, f64::ln);
+    let straight = Cloud { x: &x, y: &y };
     if complete(straight).len() < 2 {
         return Ok(());
     }
@@ -144,10 +150,8 @@ fn summaries(r: &Interp, options: &Options, cloud: Cloud, with_spread: bool) -> 
             .get("method")
             .is_some_and(|method| matches!(method, Value::Builtin(fitter) if fitter.name == "rlm"));
         let ([intercept, slope], ends) = (line_through(r, straight, is_robust)?, finite_range(straight.x));
-        let line = Cloud {
-            x: &scaled(&ends, 'x', f64::exp),
-            y: &scaled(&ends.map(|end| intercept + slope * end), 'y', f64::exp),
-        };
+        let [x, y] = rescaled(Cloud { x: &ends, y: &ends.map(|end| intercept + slope * end) }, log, f64::exp);
+        let line = Cloud { x: &x, y: &y };
         line.draw(r, "lines", &settings.parameters_and("col lty lwd").or("col", pen.get("col")).or("lwd", 2))?;
     }
     add_ellipses(r, options, &pen, cloud)

@@ -1,6 +1,6 @@
 //! The smooth curves of car's plots, with bands for the spread about them.
 
-use super::marks::{complete, feature, paired, shade, translucent};
+use super::marks::{complete, feature, paired, rescaled, shade, translucent};
 use crate::eval::prelude::*;
 use crate::numeric::descriptive::{extremes, quantiles};
 use crate::numeric::smoothers::lowess;
@@ -33,12 +33,9 @@ pub(super) fn add_smooth(r: &Interp, options: &Options, pen: &Options, cloud: Cl
 }
 
 fn smoother(r: &Interp, args: &mut Args) -> Result {
-    let (settings, logs) =
-        (Options::from(Arg::from_list(args.value("smoother.args")?)), [args.flag("log.x")?, args.flag("log.y")?]);
-    let scaled = |values: &[f64], is_log: bool, scale: fn(f64) -> f64| {
-        values.iter().map(|&value| if is_log { scale(value) } else { value }).collect::<Vec<_>>()
-    };
-    let (x, y) = (scaled(&args.reals("x")?, logs[0], f64::ln), scaled(&args.reals("y")?, logs[1], f64::ln));
+    let settings = Options::from(Arg::from_list(args.value("smoother.args")?));
+    let log = ["x".repeat(args.flag("log.x")?.into()), "y".repeat(args.flag("log.y")?.into())].concat();
+    let [x, y] = rescaled(paired(&args.reals("x")?, &args.reals("y")?)?, &log, f64::ln);
     let mut rows = complete(paired(&x, &y)?);
     rows.sort_by(|&a, &b| x[a].total_cmp(&x[b]));
     let (rows, span) = (Positions::from(rows), settings.real("span", 2.0 / 3.0));
@@ -56,7 +53,7 @@ fn smoother(r: &Interp, args: &mut Args) -> Result {
             .into_reals()?,
         _ => local_curve(cloud, span, settings.real("iterations", 4.0) as usize),
     };
-    let (places, heights) = (scaled(&x, logs[0], f64::exp), scaled(&middle, logs[1], f64::exp));
+    let [places, heights] = rescaled(Cloud { x: &x, y: &middle }, &log, f64::exp);
     if !args.flag("draw")? {
         return Ok(Record::new().with("x", places).with("y", heights).build());
     }
@@ -66,7 +63,7 @@ fn smoother(r: &Interp, args: &mut Args) -> Result {
             "quantregLine" => [quantile_curve(r, cloud, 0.25)?, quantile_curve(r, cloud, 0.75)?],
             _ => [one_sided_spread(r, cloud, &middle, -1.0, span)?, one_sided_spread(r, cloud, &middle, 1.0, span)?],
         };
-        let edges = edges.map(|edge| scaled(&edge, logs[1], f64::exp));
+        let edges = edges.map(|edge| rescaled(Cloud { x: &[], y: &edge }, &log, f64::exp).concat());
         if settings.text("style").is_none_or(|style| style == "filled") {
             shade(r, &places, [&edges[0], &edges[1]], translucent(r, pen.get("col"), settings.real("alpha", 0.15))?)?;
         }

@@ -1,5 +1,7 @@
 //! The rows of a fit as points to draw.
 
+use std::collections::HashSet;
+
 use crate::eval::prelude::*;
 use crate::formula::{Frame, FrameOptions, make_formula};
 use crate::packages::graphics::{Options, label_points};
@@ -14,6 +16,8 @@ pub struct Cases<'a> {
     /// The fit, made to forget its missing rows so that nothing is padded.
     pub fit: Value,
     pub labels: Vec<Text>,
+    /// Where each case stands in the data, counting from one and counting the missing rows.
+    pub numbers: Vec<usize>,
     pub rank: usize,
     pub df: f64,
     used: Positions,
@@ -27,7 +31,11 @@ impl<'a> Cases<'a> {
         let (used, names) = (read.used_rows(), read.row_labels());
         let label = |&row: &usize| names.non_null().map_or_else(|| (row + 1).into(), |names| names.label_at(row));
         let labels = used.iter().map(label).collect();
-        Ok(Cases { r, fit, labels, rank: read.rank, df: read.df, used: used.into(), rows: read.rows })
+        let omitted: HashSet<i32> =
+            value.field("na.action").unwrap_or(&Value::Null).integers()?.iter().copied().collect();
+        let present: Vec<usize> = (1..).filter(|&row| !omitted.contains(&(row as i32))).take(read.rows).collect();
+        let numbers = used.iter().map(|&row| present[row]).collect();
+        Ok(Cases { r, fit, labels, numbers, rank: read.rank, df: read.df, used: used.into(), rows: read.rows })
     }
 
     pub fn is_glm(&self) -> bool {

@@ -13,7 +13,9 @@ use crate::value::{Groups, order};
 impl Panels<'_> {
     pub(super) fn cook_by_row(&self) -> Result<()> {
         let y = self.cases.measure("cooks.distance")?;
-        let x: Vec<f64> = (1..=y.len()).map(|row| row as f64).collect();
+        let is_padded = self.args.value("x")?.field("na.action").is_some_and(|omitted| omitted.inherits("exclude"));
+        let x: Vec<f64> =
+            (1..).zip(&self.cases.numbers).map(|(case, &row)| if is_padded { row } else { case } as f64).collect();
         let top = finite_range(&y)[1] * if self.labelled > 0 { 1.075 } else { 1.0 };
         let options = self.options.clone().or("xlab", "Obs. number").or("ylab", "Cook's distance");
         Cloud { x: &x, y: &y }.draw(self.r, "plot", &options.or("ylim", [0.0, top]).with("type", "h"))?;

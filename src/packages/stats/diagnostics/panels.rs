@@ -167,7 +167,8 @@ impl<'a> Panels<'a> {
         order.iter().zip(plotting_positions(order.len(), None)).for_each(|(&at, share)| x[at] = expected(share));
         let cloud = Cloud { x: &x, y: &y };
         let options = self.options.clone().or("xlab", "Theoretical Quantiles").or("ylab", name);
-        cloud.draw(self.r, "plot", &options.or("ylim", cloud.widened(0.0, 0.075)))?;
+        let limits = if is_folded { [0.0, 1.075 * finite_range(&y)[1]] } else { cloud.widened(0.0, 0.075) };
+        cloud.draw(self.r, "plot", &options.or("ylim", limits))?;
         if self.args.flag("qqline")? {
             let quartiles = quantiles(&Positions::from(order).gather(&y), &[0.25, 0.75], 7);
             let slope = (quartiles[1] - quartiles[0]) / (expected(0.75) - expected(0.25));

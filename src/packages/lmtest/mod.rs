@@ -1,0 +1,7 @@
+//! The lmtest package: diagnostic tests for linear models (Zeileis and Hothorn 2002).
+
+mod autocorrelation;
+mod coefficients;
+mod nested;
+mod specification;
+mod tested;
