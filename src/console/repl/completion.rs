@@ -33,7 +33,8 @@ pub fn names_at(r: &Interp, line: &str, cursor: usize) -> (usize, Vec<String>) {
                 let mut names = function.filter(|_| starts_argument).map_or(Vec::new(), |name| parameters(r, name));
                 names.extend(columns(r, line, before));
                 // Columns and parameters are the likelier, so they are not buried under every other name.
-                if !word.is_empty() && !(before.contains('~') && names.iter().any(|name| name.starts_with(word))) {
+                let is_column = before.contains('~') && names.iter().any(|name| name.starts_with(word));
+                if !word.is_empty() && !is_column {
                     names.extend(Env::global().ancestry().flat_map(|env| env.names()).map(|name| name.to_string()));
                     names.extend(exports(r, &r.attached()));
                 }

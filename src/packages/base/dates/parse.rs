@@ -21,7 +21,11 @@ pub(super) const MONTHS: [&str; 12] = [
     "December",
 ];
 
-declare!(constant("month.name", || MONTHS.into()), constant("month.abb", || MONTHS.map(|name| &name[..3]).into()));
+declare!(
+    constant("month.name", || MONTHS.into()).help("The names of the months.", "month.name[1:2]"),
+    constant("month.abb", || MONTHS.map(|name| &name[..3]).into())
+        .help("The months in three letters.", "month.abb[1:2]")
+);
 
 const WEEKDAYS: [&str; 7] = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 

@@ -11,12 +11,6 @@ declare!(
     builtin("cat", "..., file = \"\", sep = \" \", fill = FALSE, labels = NULL, append = FALSE", cat)
         .invisible()
         .help("Writes values as plain text.", "cat(\"mean:\", 1 / 3, \"\\n\")"),
-    builtin("flush.console", "", |r, _| {
-        r.host().flush();
-        Ok(Value::Null)
-    })
-    .invisible()
-    .help("Shows any output that is still buffered.", "flush.console()"),
 );
 fn cat(r: &Interp, args: &mut Args) -> Result {
     let separators = args.value("sep")?;

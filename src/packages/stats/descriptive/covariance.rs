@@ -6,7 +6,7 @@ use super::location::{any_missing, sample_values};
 use crate::eval::prelude::*;
 use crate::numeric::descriptive::{Ranks, concordance, correlation, covariance, kendall, variance};
 use crate::numeric::linalg::{self, gram, product};
-use crate::numeric::summation::{mean, sum};
+use crate::numeric::summation::mean;
 
 const USES: [&str; 5] = ["all.obs", "complete.obs", "pairwise.complete.obs", "everything", "na.or.complete"];
 
@@ -236,43 +236,4 @@ fn covariance_to_correlation(matrix: &Value) -> Result {
         (row, column) => scales[row] * value * scales[column],
     };
     Ok(values.iter().enumerate().map(entry).collect::<Value>().with_attributes(matrix.attributes().clone()))
-}
-
-declare!(
-    builtin(
-        "cov.wt",
-        r#"x, wt = rep(1/nrow(x), nrow(x)), cor = FALSE, center = TRUE, method = c("unbiased", "ML")"#,
-        cov_wt
-    )
-    .help("A weighted covariance matrix and mean.", "cov.wt(cars, cor = TRUE)")
-);
-fn cov_wt(r: &Interp, args: &mut Args) -> Result {
-    let (x, given) = (Columns::of(r, args.value("x")?, "x")?, args.reals("wt")?);
-    let total = sum(&given);
-    if !x.values.iter().all(|value| value.is_finite()) {
-        bail!("'x' must contain finite values only");
-    } else if given.len() != x.rows {
-        bail!("length of 'wt' must equal the number of rows in 'x'");
-    } else if total == 0.0 || given.iter().any(|&weight| weight < 0.0) {
-        bail!("weights must be non-negative and not all zero");
-    }
-    let weights: Vec<f64> = given.iter().map(|weight| weight / total).collect();
-    let centre = match args.value("center")? {
-        flag if flag.is_true() => {
-            x.iter().map(|column| linalg::dot(column, &weights)).collect::<Value>().with_names(x.names.clone())
-        }
-        flag if flag.is_false() => 0.0.into(),
-        centre if centre.len() == x.count => centre.clone(),
-        _ => bail!("length of 'center' must equal the number of columns in 'x'"),
-    };
-    let divisor = if args.choice("method")? == "ML" { 1.0 } else { 1.0 - linalg::dot(&weights, &weights) };
-    let mut scaled = Vec::with_capacity(x.values.len());
-    for (column, centre) in x.iter().zip(centre.reals()?.iter().cycle()) {
-        scaled.extend(column.iter().zip(&weights).map(|(value, weight)| (weight / divisor).sqrt() * (value - centre)));
-    }
-    let spread = gram(linalg::View::new(&scaled, x.rows, x.count));
-    let spread = Value::matrix(spread.as_slice(), x.count, x.count).with_dimnames(x.names.clone(), x.names.clone());
-    let correlations = args.flag("cor")?.then(|| covariance_to_correlation(&spread)).transpose()?;
-    let result = Record::new().with("cov", spread).with("center", centre).with("n.obs", x.rows);
-    Ok(result.with_some("wt", args.has("wt").then_some(weights)).with_some("cor", correlations).build())
 }
