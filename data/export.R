@@ -6,6 +6,8 @@ packages <- c(
   "datasets", "MASS", "boot", "carData", "faraway", "glmnet", "ISLR", "ISLR2", "lars", "lmtest", "pls", "quantreg"
 )
 largest_bytes <- 500e3
+# Shipped in spite of its size, as a textbook's lab needs it.
+large_but_kept <- "NCI60"
 # Large, and in no script that we know of.
 left_out <- c("GSSvocab", "mayonnaise", "CoxExample")
 
@@ -31,8 +33,9 @@ export_set <- function(set, package, pages) {
   data(list = set, package = package, envir = objects)
   if (set %in% left_out || length(objects) == 0 || !is_plain(as.list(objects))) return(NULL)
   path <- file.path("data", package, paste0(set, ".rda"))
-  save(list = ls(objects), envir = objects, file = path, compress = "gzip", compression_level = 9, version = 2)
-  if (file.size(path) > largest_bytes) {
+  compression <- if (set %in% large_but_kept) "xz" else "gzip"
+  save(list = ls(objects), envir = objects, file = path, compress = compression, compression_level = 9, version = 2)
+  if (file.size(path) > largest_bytes && !set %in% large_but_kept) {
     unlink(path)
     return(NULL)
   }

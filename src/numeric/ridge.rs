@@ -68,12 +68,13 @@ impl Reduced {
         let (solution, residuals) = (columns <= response.len()).then(|| problem.fit(DEFAULT_TOLERANCE))?;
         let triangle = Some(solution.triangle).filter(|triangle| triangle.rank == columns)?;
         let entry = |row: usize, column: usize| triangle.column(column + first).get(row + first).map_or(0.0, |x| *x);
-        let mean = |column| if intercept { triangle.column(column)[0] / triangle.column(0)[0] } else { 0.0 };
+        let mut scratch = vec![0.0; response.len()];
+        let centre = |column| if intercept { mean(design.block(column, 0, &mut scratch)) } else { 0.0 };
         Some(Self {
             matrix: Matrix::from_fn(columns - first, columns - first, entry),
             target: triangle.times(&solution.coefficients).split_off(first),
             unexplained: dot(&residuals, &residuals),
-            means: (first..columns).map(mean).collect(),
+            means: (first..columns).map(centre).collect(),
             least_squares: Some(solution.coefficients[first..].to_vec()),
         })
     }

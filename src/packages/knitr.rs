@@ -142,7 +142,7 @@ fn columns(r: &Interp, args: &Args) -> Result<Vec<Column>> {
         (args.reals("digits")?, args.texts("align")?.iter().flat_map(|codes| codes.chars()).collect::<Vec<_>>());
     let column = |heading: &str, cells: &Value, justify| {
         let cells = cells.strings().iter().map(|cell| cell.trim().replace('|', "&#124;"));
-        Column { cells: [heading.to_string()].into_iter().chain(cells).collect(), justify }
+        Column { cells: [heading.replace('|', "&#124;")].into_iter().chain(cells).collect(), justify }
     };
     let mut columns = Vec::new();
     if args.value("row.names")?.as_flag().unwrap_or(!frame.has_automatic_row_names()) {

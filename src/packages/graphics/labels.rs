@@ -104,6 +104,7 @@ declare!(
         .generic()
         .help("The points that the user clicks on: none, as no device is a window.", "plot(1:3); identify(1:3)"),
     builtin("locator", "n = 512, type = \"n\", ...", |_, args| Ok(nothing_chosen(args, Value::Null)))
+        .invisible()
         .help("The places that the user clicks on: none, as no device is a window.", "plot(1:3); locator(1)"),
 );
 fn size(r: &Interp, args: &mut Args) -> Result {

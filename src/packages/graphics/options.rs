@@ -2,6 +2,7 @@
 
 use super::parameters::{PER_ITEM, is_inline};
 use crate::eval::prelude::*;
+use crate::packages::grdevices::positions;
 
 /// Arguments of `plot.default` and of shapes, which any plotting function may be handed in `...`.
 const HANDED_DOWN: &str = "\
@@ -117,7 +118,7 @@ impl Options {
 
     /// The numbers of an argument; none if it is absent.
     pub fn reals(&self, name: &str) -> Result<Vec<f64>> {
-        self.get(name).map_or(Ok(Vec::new()), |value| Ok(value.reals()?.into_owned()))
+        self.get(name).map_or(Ok(Vec::new()), positions)
     }
 
     /// The element of an argument that falls to item `at` when it is recycled.

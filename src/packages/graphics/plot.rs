@@ -17,7 +17,7 @@ declare!(
         |r, args| scatter(r, &Options::checked(args), Coordinates::of(r, args)?).map(|()| Value::Null)
     )
     .generic()
-    .lazy("panel.first panel.last")
+    .lazy("type main sub xlab ylab panel.first panel.last")
     .invisible()
     .help(
         "Draws a scatter plot, or whatever suits the class of x.",
@@ -28,13 +28,18 @@ declare!(
 /// A whole new plot of points.
 pub fn scatter(r: &Interp, options: &Options, mut points: Coordinates) -> Result<()> {
     points.omit_for_log(options.text("log").unwrap_or(""));
-    let [xlab, ylab] = points.labels;
-    let options = options.without("add").or("xlab", xlab).or("ylab", ylab);
-    let panel = |name| options.get(name).map(|code| r.force(code)).transpose();
+    let mut options = options.without("add");
     begin(r, &options, [finite_range(&points.x), finite_range(&points.y)])?;
-    panel("panel.first")?;
+    // These wait for the new figure, because scripts draw with them: `plot(x, y, abline(fit))`.
+    for name in ["panel.first", "type", "main", "sub", "xlab", "ylab"] {
+        if let Some(value) = options.get(name).map(|code| r.force(code)).transpose()? {
+            options = options.with(name, value);
+        }
+    }
+    let [xlab, ylab] = points.labels;
+    let options = options.or("xlab", xlab).or("ylab", ylab);
     series(r, &options, &points.x, &points.y)?;
-    panel("panel.last")?;
+    options.get("panel.last").map(|code| r.force(code)).transpose()?;
     finish(r, &options, &points.sources)
 }
 

@@ -4,7 +4,7 @@ use super::Options;
 use super::brushes::{Brushes, draw};
 use crate::canvas::{Canvas, Point};
 use crate::eval::prelude::*;
-use crate::packages::grdevices::Coordinates;
+use crate::packages::grdevices::{Coordinates, positions};
 
 /// Draws points in user coordinates as `type` says.
 pub fn series(r: &Interp, options: &Options, x: &[f64], y: &[f64]) -> Result<()> {
@@ -75,7 +75,7 @@ fn add_series(r: &Interp, args: &mut Args) -> Result {
 
 /// Four arguments, recycled to one length.
 pub fn quadruples(args: &Args, names: [&str; 4]) -> Result<Vec<[f64; 4]>> {
-    let columns = names.iter().map(|name| args.value(name)?.reals()).collect::<Result<Vec<_>>>()?;
+    let columns = names.iter().map(|name| positions(args.value(name)?)).collect::<Result<Vec<_>>>()?;
     let count = columns.iter().map(|column| column.len()).max().unwrap_or(0);
     if count > 0 && columns.iter().any(|column| column.is_empty()) {
         bail!("cannot mix zero-length and non-zero-length coordinates");

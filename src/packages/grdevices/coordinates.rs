@@ -18,6 +18,11 @@ pub fn finite_range<'a>(numbers: impl IntoIterator<Item = &'a f64>) -> [f64; 2] 
     finite.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], &number| [low.min(number), high.max(number)])
 }
 
+/// Numbers to draw at, which may also come as text or as a row of a data frame.
+pub fn positions(source: &Value) -> Result<Vec<f64>> {
+    if source.is_text() || source.is_list() { source.coerce(Type::Real)? } else { source.clone() }.into_reals()
+}
+
 impl Coordinates {
     /// From the arguments `x` and `y`, labelled as they were written.
     pub fn of(r: &Interp, args: &Args) -> Result<Coordinates> {
@@ -67,7 +72,7 @@ impl Coordinates {
         };
         let numbers = |source: &Value| match source {
             _ if source.inherits("POSIXlt") => r.call("as.POSIXct", args![source])?.into_reals(),
-            _ => Ok(source.reals()?.into_owned()),
+            _ => positions(source),
         };
         Ok(Coordinates { x: numbers(&sources[0])?, y: numbers(&sources[1])?, labels, sources })
     }

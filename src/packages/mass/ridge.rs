@@ -165,7 +165,7 @@ fn print_summary(r: &Interp, args: &mut Args) -> Result {
     let chosen = best(fit)?.unwrap_or(0).min(paths.len() - 1);
     let slopes = fit.require("scales")?.names().unwrap_or_default();
     let names = [&vec![Text::from("(Intercept)"); paths[chosen].len() - slopes.len()], slopes].concat();
-    outln!(r, "\nCoefficients at lambda = {}:", lambdas.label_at(chosen));
+    outln!(r, "\nCoefficients at lambda = {}:", number(lambdas.reals()?[chosen], r.digits()));
     r.print(&Value::from(&paths[chosen][..]).with_names(names))?;
     r.write("\n");
     print_choices(r, fit)?;

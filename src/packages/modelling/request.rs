@@ -44,9 +44,11 @@ impl Request {
         Ok(Request { call, options, contrasts, caller })
     }
 
-    /// `formula` may also be text, a `terms` object or a model frame.
+    /// `formula` may also be text, a `terms` object, a model frame or a fit, as in `aov(fit)`.
     pub fn frame(&self, r: &Interp, formula: &Value) -> Result<Frame> {
-        if formula.is_data_frame() && self.options.data.is_null() {
+        if let Some(terms) = formula.field("terms").filter(|_| !formula.is_data_frame()) {
+            return self.amended_frame(r, formula, terms);
+        } else if formula.is_data_frame() && self.options.data.is_null() {
             let options = FrameOptions { data: formula.clone(), ..self.options.clone() };
             return match formula.attr("terms") {
                 Some(terms) => Frame::from_value(formula, crate::formula::Terms::of(terms, &Value::Null)?),
@@ -54,5 +56,22 @@ impl Request {
             };
         }
         Frame::build(r, &as_formula(r, formula, &self.caller)?, &self.options)
+    }
+
+    /// The frame of a fit, with whatever this request gives in place of what the fit's own call gave.
+    fn amended_frame(&self, r: &Interp, fit: &Value, terms: &Value) -> Result<Frame> {
+        let FrameOptions { data, subset, na_action, extras, .. } = &self.options;
+        if data.is_null() && subset.is_null() && na_action.is_none() && extras.is_empty() {
+            return super::frame_of_fit(r, fit);
+        }
+        let mut request = Request::from_call(r, fit.require("call")?, &crate::formula::environment_of(terms))?;
+        let own = &mut request.options;
+        own.data = data.non_null().unwrap_or(&own.data).clone();
+        own.subset = subset.non_null().unwrap_or(&own.subset).clone();
+        own.na_action = na_action.clone().or(own.na_action.take());
+        own.extras.retain(|old| extras.iter().all(|new| new.name != old.name));
+        own.extras.extend_from_slice(extras);
+        own.levels = fit.field("xlevels").into();
+        request.frame(r, terms)
     }
 }

@@ -69,8 +69,9 @@ fn bind(r: &Interp, arguments: &[Arg], strings_as_factors: bool) -> Result {
     let columns: Vec<Value> = columns.collect::<Result<_>>()?;
     let row_names = bound_row_names(&blocks)?;
     if template.is_data_frame() {
-        let bound = Value::from(columns).with_names(column_names(template)).with_attr("row.names", row_names);
-        return Ok(bound.with_class(template.attr("class")));
+        return Ok(Value::from(columns)
+            .with_attributes(template.attributes().clone())
+            .with_attr("row.names", row_names));
     }
     let named = Arg::from_list(&Value::from(columns).with_names(names));
     let bound = Construction { strings_as_factors, ..Construction::DEFAULT }.build(r, &named)?;

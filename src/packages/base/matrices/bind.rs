@@ -110,13 +110,12 @@ fn stacked(blocks: Vec<Value>, element: Type, rows: usize, columns: usize) -> Re
     Ok(data)
 }
 
-/// The first matrix that names the elements of a line, or else the first vector of full length that does.
+/// From the first matrix, or vector of full length, that names the elements of a line.
 fn names_along(parts: &[&Arg], length: usize, direction: Direction) -> Option<Value> {
-    let (along, values) = (direction.orient((0, 1)).0, || parts.iter().map(|part| &part.value));
-    let of_matrix = values().filter(|x| x.is_matrix()).find_map(|x| x.dimnames_at(along));
-    of_matrix
-        .or_else(|| values().filter(|x| !x.is_matrix() && x.len() == length && length > 0).find_map(Value::names_value))
-        .cloned()
+    parts.iter().find_map(|part| match &part.value {
+        matrix if matrix.is_matrix() => matrix.dimnames_at(direction.orient((0, 1)).0).cloned(),
+        vector => vector.names_value().filter(|_| vector.len() == length && length > 0).cloned(),
+    })
 }
 
 fn shortened(code: &Value) -> String {

@@ -107,6 +107,10 @@ impl Field<'_> {
             (_, View::Logical(x) | View::Integer(x)) => conversion.push_real(out, integer_to_real(*cyclic(x, at))),
             (_, View::Real(x)) => conversion.push_real(out, *cyclic(x, at)),
             (_, View::Text(_)) => bail!("invalid format '{}'; use format %s for character objects", self.source),
+            ('f' | 'e' | 'E' | 'g' | 'G', View::List(items)) => match *cyclic(items, at).reals()? {
+                [x] => conversion.push_real(out, x),
+                _ => bail!("unsupported type"),
+            },
             _ => bail!("unsupported type"),
         }
         Ok(())

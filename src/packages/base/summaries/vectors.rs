@@ -54,6 +54,8 @@ fn summary(r: &Interp, args: &mut Args) -> Result {
     match x.type_of() {
         _ if x.inherits("POSIXlt") => r.call("summary", args![r.call("as.POSIXct", args![x])?]),
         _ if x.is_factor() => count_levels(r, x, args.count("maxsum")?),
+        // A matrix with a class of its own, as from `I` or `poly`, is not dispatched on as a matrix.
+        _ if x.is_matrix() && x.is_object() => r.call("summary.matrix", args.supplied()),
         Type::Logical => count_flags(x),
         Type::Integer | Type::Real => {
             let digits = (args.has("digits") && !is_time(x)).then(|| args.real("digits")).transpose()?;

@@ -137,7 +137,11 @@ fn is_constant(x: &[f64]) -> bool {
 }
 
 fn associate(r: &Interp, args: &Args, measure: Measure, missing: &str) -> Result {
-    let mut x = Columns::of(r, args.value("x")?, "x")?;
+    let x = args.value("x")?;
+    // Unlike `cov`, `var` takes a table with text, whose entries come out as `NA`.
+    let has_text = args.name() == "var" && x.is_data_frame() && x.items().iter().any(|x| x.is_text() || x.is_factor());
+    let parsed = has_text.then(|| r.call("as.matrix", args![x])?.coerce(Type::Real)).transpose()?;
+    let mut x = Columns::of(r, parsed.as_ref().unwrap_or(x), "x")?;
     let mut y = args.optional("y")?.map(|y| Columns::of(r, y, "y")).transpose()?;
     if y.as_ref().is_some_and(|y| y.rows != x.rows) {
         bail!("incompatible dimensions");

@@ -2,9 +2,7 @@
 
 use crate::eval::prelude::*;
 use crate::formula::{Frame, FrameOptions, ModelMatrix, Terms, as_formula, data_class, symbols_in};
-use crate::packages::modelling::{
-    Model, Request, check_classes, describe_missing, frame_of_fit, levels_by_name, pad_rows,
-};
+use crate::packages::modelling::{Model, Request, check_classes, describe_missing, levels_by_name, pad_rows};
 
 declare!(
     builtin(
@@ -80,18 +78,6 @@ fn model_frame(r: &Interp, args: &mut Args) -> Result {
     let subset = if args.has("subset") { args.expr("subset") } else { Value::Null };
     let (data, na_action) = (args.value("data")?.clone(), args.given("na.action").cloned());
     let source = if args.has("formula") { args.value("formula")? } else { &data };
-    if let Some(terms) = source.field("terms").filter(|_| !source.is_data_frame()) {
-        if data.is_null() && subset.is_null() && na_action.is_none() {
-            return Ok(frame_of_fit(r, source)?.to_value());
-        }
-        let mut request = Request::from_call(r, source.require("call")?, &crate::formula::environment_of(terms))?;
-        let options = &mut request.options;
-        options.data = data.non_null().unwrap_or(&options.data).clone();
-        options.subset = subset.non_null().unwrap_or(&options.subset).clone();
-        options.na_action = na_action.or(options.na_action.take());
-        options.levels = source.field("xlevels").into();
-        return Ok(request.frame(r, terms)?.to_value());
-    }
     let options = FrameOptions {
         data: if args.has("formula") { data.clone() } else { Value::Null },
         subset,
