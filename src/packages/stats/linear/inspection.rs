@@ -2,7 +2,7 @@
 
 use super::LinearFit;
 use crate::eval::prelude::*;
-use crate::format::{number, numbers};
+use crate::format::numbers;
 use crate::formula::{Frame, ModelMatrix};
 use crate::numeric::least_squares::RowBlocks;
 use crate::numeric::rounding::zap_small;
@@ -21,7 +21,6 @@ declare!(
     builtin("alias.formula", "object, data, ...", |r, args| {
         r.call("alias", args![r.call("aov", args![args.value("object")?, "data" => args.given("data")])?])
     }),
-    builtin("print.fractions", "x, ...", print_fractions).invisible(),
     builtin("dummy.coef", "object, use.na = FALSE, ...", dummy_coefficients)
         .generic()
         .lacks("use.na")
@@ -55,29 +54,6 @@ fn alias(r: &Interp, args: &mut Args) -> Result {
         report.push("Complete", table.with_class(["fractions", "matrix", "array"]));
     }
     Ok(report.class("listof"))
-}
-
-/// The convergent of the continued fraction that ten steps reach, short of any term above 2000.
-fn fraction(value: f64) -> String {
-    let (mut current, mut previous, mut rest) = ((value.floor(), 1.0), (1.0, 0.0), value - value.floor());
-    for _ in 0..10 {
-        if rest <= 1.0 / 2000.0 || rest.is_nan() {
-            break;
-        }
-        let term = rest.recip().floor();
-        (current, previous, rest) =
-            ((term * current.0 + previous.0, term * current.1 + previous.1), current, rest.recip() - term);
-    }
-    if current.1 == 1.0 { number(current.0, 15) } else { format!("{}/{}", number(current.0, 15), current.1) }
-}
-
-fn print_fractions(r: &Interp, args: &mut Args) -> Result {
-    let table = args.value("x")?;
-    let texts: Vec<String> = table.reals()?.iter().map(|&value| fraction(value)).collect();
-    let width = texts.iter().map(String::len).max().unwrap_or(0);
-    let cells: Value = texts.iter().map(|text| format!("{text:>width$}")).collect();
-    print_cells(r, cells.with_attributes(table.attributes().shape()), false)?;
-    args.take("x")
 }
 
 /// Each term is evaluated at every combination of its factors' levels, with its numeric variables at one.

@@ -23,4 +23,4 @@ pub use methods::{misfit, partial_residuals};
 pub use predict::{Prediction, Spread};
 pub use reading::LinearFit;
 pub use summary::{Estimates, with_correlation};
-pub use summary_printing::{print_correlation, print_estimates};
+pub use summary_printing::{print_correlation, print_estimates, print_lower_triangle};

@@ -98,13 +98,17 @@ pub fn print_correlation(r: &Interp, summary: &Value, args: &Args) -> Result<()>
     if args.given("symbolic.cor").or(summary.field("symbolic.cor")).is_some_and(Value::is_true) {
         return r.print(&r.call("symnum", args![correlation, "abbr.colnames" => Value::Null])?);
     }
-    let size = correlation.ncol();
-    let texts = r.call("format", args![r.call("round", args![correlation, 2])?, "nsmall" => 2])?;
+    print_lower_triangle(r, &r.call("format", args![r.call("round", args![correlation, 2])?, "nsmall" => 2])?)
+}
+
+/// The cells below the diagonal of a square matrix of text.
+pub fn print_lower_triangle(r: &Interp, texts: &Value) -> Result<()> {
+    let size = texts.ncol().max(1);
     let below = texts
         .strings()
         .iter()
         .enumerate()
         .map(|(at, text)| if at % size > at / size { text.clone() } else { Text::EMPTY });
-    let cells = below.collect::<Value>().with_attributes(correlation.attributes().shape());
+    let cells = below.collect::<Value>().with_attributes(texts.attributes().shape());
     print_cells(r, cells.select_cells(&[Positions::Span(1..size), Positions::Span(0..size - 1)], false), false)
 }

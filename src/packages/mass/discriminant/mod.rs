@@ -1,0 +1,6 @@
+//! `lda` and `qda`.
+
+mod fit;
+mod methods;
+mod plots;
+mod training;

@@ -1,0 +1,8 @@
+//! `rlm`, `lqs` and `cov.rob`.
+
+mod psi;
+mod resistant;
+mod rlm;
+mod scatter;
+mod search;
+mod summary;

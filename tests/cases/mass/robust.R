@@ -1,0 +1,25 @@
+library(MASS)
+fit <- rlm(stack.loss ~ ., stackloss)
+fit
+names(fit)
+summary(fit, correlation = TRUE)
+summary(fit, method = "XtWX")$coefficients
+vcov(fit)
+round(fit$w, 4)
+predict(fit, stackloss[1:2, ], se.fit = TRUE)
+confint.default(fit)
+logLik(fit)
+anova(fit)
+summary(rlm(calls ~ year, phones, psi = psi.bisquare, c = 4, maxit = 50))
+coef(rlm(calls ~ year, phones, psi = "psi.hampel", init = c(-50, 1)))
+rlm(dist ~ speed, cars, scale.est = "Huber")
+summary(rlm(dist ~ speed, cars, weights = 1 / speed))$coefficients
+summary(rlm(dist ~ speed, cars, weights = rep(1:2, 25), wt.method = "case"))$coefficients
+rlm(cbind(one = 1, speed = cars$speed), cars$dist)
+summary(rlm(Ozone ~ Wind, airquality))
+summary(rlm(calls ~ year, phones, method = "MM"))
+set.seed(1)
+summary(rlm(mpg ~ wt + hp + qsec, mtcars, method = "MM"))
+coef(rlm(mpg ~ wt + hp, mtcars, psi = psi.bisquare, init = "lts"))
+rbind(psi.huber(0:5), psi.bisquare(0:5), psi.hampel(c(1, 3, 5, 7, 9, -5)), psi.bisquare(0:5, deriv = 1))
+str(huber(chem))
