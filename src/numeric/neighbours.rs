@@ -15,16 +15,17 @@ pub fn nearest(train: View, point: &[f64], k: usize, left_out: Option<usize>) ->
             .zip(train.column(column))
             .for_each(|(total, other)| *total += (other - own) * (other - own));
     }
-    let mut found: Vec<(f64, usize)> = Vec::with_capacity(k + 1);
+    // The list of candidates grows only for an exact tie, so which near ties stay depends on the order of the rows.
+    let (mut found, mut room) = (Vec::<(f64, usize)>::with_capacity(2 * k), k);
+    let distance_at = |found: &[(f64, usize)], at: usize| found.get(at).map_or(f64::INFINITY, |known| known.0);
     for (row, distance) in distances.into_iter().enumerate().filter(|(row, _)| Some(*row) != left_out) {
-        if found.len() < k || distance <= found[k - 1].0 * (1.0 + FUZZ) {
+        if distance <= distance_at(&found, k - 1) * (1.0 + FUZZ) {
             found.insert(found.partition_point(|known| known.0 <= distance), (distance, row));
-            if found.len() > k && found[found.len() - 1].0 > found[k - 1].0 {
-                found.pop();
-            }
+            room += usize::from(distance_at(&found, room) <= distance_at(&found, k - 1));
+            found.truncate(room);
         }
     }
-    let reach = found.get(k - 1).map_or(f64::INFINITY, |last| last.0 * (1.0 + FUZZ));
+    let reach = distance_at(&found, k - 1) * (1.0 + FUZZ);
     found.retain(|known| known.0 <= reach);
     found
 }

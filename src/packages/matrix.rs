@@ -91,7 +91,7 @@ fn print(r: &Interp, args: &mut Args) -> Result {
     for column in values.chunks(x.nrow()) {
         cells.extend(numbers(column, digits).into_iter().zip(column).map(|(text, &value)| match value {
             0.0 => {
-                let point = text.find(['.', 'e']).unwrap_or(text.len() - 1);
+                let point = text.find('0').unwrap_or(0);
                 format!("{:point$}{:<rest$}", "", ".", rest = text.len() - point)
             }
             1.0 if x.inherits(LOGICAL) => "|".into(),

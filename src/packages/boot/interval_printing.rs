@@ -45,7 +45,7 @@ fn print(r: &Interp, args: &mut Args) -> Result {
     print_call(r, "CALL : ", call);
     r.write("\nIntervals : ");
     let all = columns.iter().flat_map(|column| &column.limits);
-    let whole_digits = all.clone().fold(0.0, |largest: f64, limit| largest.max(limit.abs())).log10().ceil().max(0.0);
+    let whole_digits = number_in(result, "t0")?.abs().log10().ceil().max(0.0);
     let decimals = (4.0 - whole_digits).max(0.0) as usize;
     let width = all
         .map(|limit| format!("{limit:.decimals$}").len())

@@ -111,7 +111,7 @@ fn predict(r: &Interp, args: &mut Args) -> Result {
     let (coefficients, betas) = (coefficients_at(&fit, s.as_deref())?, betas(&fit)?);
     let labels = match (&s, args.value("s")?.names_value()) {
         (_, Some(names)) => names.clone(),
-        (Some(s), _) => numbers(s, r.digits()).iter().map(|s| format!("s={}", s.trim_start())).collect(),
+        (Some(s), _) => numbers(s, r.digits()).iter().map(|s| format!("s={s}")).collect(),
         _ => step_names(coefficients[0].ncols()),
     };
     let names = betas[0].dimnames_at(0);

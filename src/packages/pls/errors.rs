@@ -39,7 +39,7 @@ pub fn observed(fit: &Value) -> Result<Matrix> {
     Ok(Matrix::from_iterator(
         rows,
         responses,
-        fitted.reals()?.iter().zip(residuals.iter()).map(|(fitted, left)| fitted + left),
+        fitted.reals()?.iter().zip(&residuals[..rows * responses]).map(|(fitted, left)| fitted + left),
     ))
 }
 

@@ -3,6 +3,7 @@
 use super::predict::explained;
 use crate::eval::prelude::*;
 use crate::format::{Style, deparse_lines};
+use crate::packages::modelling::describe_missing;
 
 declare!(
     builtin("print.mvr", "x, ...", print).invisible(),
@@ -87,6 +88,9 @@ fn summary(r: &Interp, args: &mut Args) -> Result {
             args!["X" => of_predictors, of_responses.with_dimnames(shares.dimnames_at(1), shares.dimnames_at(2))],
         )?;
         r.print_with(&table, &style)?;
+    }
+    if let Some(omitted) = fit.field("na.action") {
+        outln!(r, "({})", describe_missing(omitted));
     }
     Ok(Value::Null)
 }

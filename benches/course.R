@@ -1,0 +1,21 @@
+source("harness.R")
+suppressMessages({
+  library(glmnet)
+  library(leaps)
+  library(boot)
+})
+
+tall <- as.matrix(simulate_linear(size(5000), 500))
+timed("cv_glmnet_tall", min(cv.glmnet(tall[, 1:500], tall[, 501])$cvm))
+wide <- as.matrix(simulate_linear(200, size(5000)))
+p <- ncol(wide) - 1
+timed("cv_glmnet_wide", min(cv.glmnet(wide[, 1:p], wide[, p + 1])$cvm))
+subsets <- replicate(size(10), simulate_linear(200, 30), simplify = FALSE)
+timed("regsubsets_30", sum(sapply(subsets, function(d) sum(summary(regsubsets(y ~ ., d, nvmax = 30))$rss))))
+d <- simulate_linear(400, 5)
+timed("boot_lm", sd(boot(d, function(d, i) coef(lm(y ~ ., data = d[i, ])), R = size(2000))$t[, 2]))
+d <- simulate_linear(size(1000), 5)
+timed("cv_glm_gaussian", cv.glm(d, glm(y ~ ., data = d))$delta[2])
+d <- simulate_linear(size(500), 5)
+d$y <- as.numeric(d$y > 1.5)
+timed("cv_glm_binomial", cv.glm(d, glm(y ~ ., binomial, d))$delta[2])
