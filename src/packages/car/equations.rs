@@ -105,14 +105,13 @@ mod tests {
 
     #[test]
     fn written_equations_are_read_back() {
-        let names: Vec<Text> = ["(Intercept)", "e", "e2", "I(e - 1)", "2:e"].map(Text::from).to_vec();
+        let names: Vec<Text> = ["(Intercept)", "e", "x2", "I(e - 1)", "e:x2"].map(Text::from).to_vec();
         let mut stream = Stream::seeded(1);
         for _ in 0..200 {
             let mut draw = || (stream.index(9) as f64 - 4.0) / 2.0;
             let weights = Matrix::from_fn(1, 5, |_, column| if column == 0 { 1.5 } else { draw() });
             let equations = Equations { weights, targets: vec![draw()], labels: Value::Null };
-            let text = equations.written(&names)[0].replace(" e", "*e").replace("+*", "+").replace("-*", "-");
-            let text = text.replace(" 2:e", "*2:e").replace("+*", "+").replace("-*", "-");
+            let text = equations.written(&names).concat();
             let read = Equations::new(&text.as_str().into(), None, &names).unwrap();
             assert_eq!((read.weights, read.targets), (equations.weights, equations.targets), "{text}");
         }

@@ -115,6 +115,9 @@ fn variables(r: &Interp, args: &Args) -> Result<(Value, Value, Option<Vec<f64>>)
         let constant = Value::matrix(vec![1.0; table.nrow()], table.nrow(), 1);
         return Ok((table, constant, None));
     };
+    if model.offset.is_some() {
+        bail!("a power of the response cannot be estimated for a model with an offset");
+    }
     model.numeric_response()?;
     Ok((r.call("as.matrix", args![model.response()?])?, model.x.to_value(), model.weights))
 }

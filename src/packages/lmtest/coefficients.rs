@@ -59,7 +59,7 @@ fn tests(r: &Interp, args: &Args) -> Result {
 
 fn coeftest(r: &Interp, args: &mut Args) -> Result {
     let (mut table, fit) = (tests(r, args)?, args.value("x")?);
-    for name in ["nobs", "logLik"].into_iter().filter(|name| r.method_for(name, fit).is_some()) {
+    for name in ["nobs", "logLik"].into_iter().filter(|_| r.method_for("logLik", fit).is_some()) {
         table.set_attr(name, r.call(name, args![fit])?);
     }
     Ok(table)

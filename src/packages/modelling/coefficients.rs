@@ -12,7 +12,7 @@ pub fn coefficient_table(names: impl Into<Value>, estimates: &[f64], errors: &[f
     let ratios: Vec<f64> = estimates.iter().zip(errors).map(|(estimate, error)| estimate / error).collect();
     let p_value =
         |ratio: &f64| df.map_or_else(|| 2.0 * normal_cdf(-ratio.abs()), |df| Student::new(df).two_sided(*ratio));
-    let p_values: Vec<f64> = ratios.iter().map(p_value).collect();
+    let p_values: Vec<f64> = ratios.iter().map(|ratio| if ratio.is_nan() { *ratio } else { p_value(ratio) }).collect();
     let (statistic, p_value) = if df.is_some() { ("t value", "Pr(>|t|)") } else { ("z value", "Pr(>|z|)") };
     Value::matrix([estimates, errors, &ratios, &p_values].concat(), estimates.len(), 4)
         .with_dimnames((!estimates.is_empty()).then(|| names.into()), ["Estimate", "Std. Error", statistic, p_value])

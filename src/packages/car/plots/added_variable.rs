@@ -77,8 +77,8 @@ fn without_column(subject: &Subject, column: usize) -> Result<(Regression, Vec<f
     let mut refit = subject.cases.fit.clone();
     refit.assign_field("fitted.values", &fit.means[..])?;
     let residuals = subject.r.call("residuals", args![refit, "type" => "pearson"])?.into_reals()?;
-    let weights =
-        if subject.options.text("type") == Some("Weisberg") { setup.weights.clone() } else { fit.working_weights };
+    let kind = if subject.options.text("type") == Some("Weisberg") { "prior.weights" } else { "weights" };
+    let weights = subject.cases.fit.require(kind)?.reals()?.to_vec();
     Ok((Regression { x: model.x.to_vec(), y: setup.response.clone(), weights: Some(weights) }, residuals))
 }
 

@@ -118,7 +118,7 @@ fn conditional_residuals(subject: &Subject, term: usize) -> Result {
     for other in (0..subject.labels().len()).filter(|&other| other != term && is_plain_number(subject, other)) {
         let variables =
             Record::new().with("x", whole.column(own)).with("z", whole.column(subject.columns_of(other)[0]));
-        let smooth = closure(subject.r, "fitted(loess(z ~ x, span = 2/3))", variables)?;
+        let smooth = closure(subject.r, "fitted(loess(z ~ x))", variables)?;
         whole = whole.and(&smooth.reals()?);
     }
     let augmented = whole.fit()?;

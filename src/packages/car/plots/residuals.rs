@@ -106,7 +106,7 @@ fn curvature(subject: &Subject, term: Option<usize>) -> Result<[f64; 2]> {
         None if !subject.cases.is_glm() => fit.require("fitted.values")?.reals()?,
         _ => return Ok([NA_REAL; 2]),
     };
-    let centre = if model.x.has_intercept { mean(&values) } else { 0.0 };
+    let centre = if model.x.has_intercept && model.offset.is_none() { mean(&values) } else { 0.0 };
     let squares: Vec<f64> = values.iter().map(|value| (value - centre).powi(2)).collect();
     if subject.cases.is_glm() {
         let x = [model.x.to_vec(), squares].concat();

@@ -74,7 +74,7 @@ fn scatterplot(r: &Interp, options: &Options, x: &Value, y: &Value, names: &[Tex
     open(r, &options, cloud)?;
     let labelled = layers(r, &options, cloud, names)?;
     if options.get("groups").is_some() {
-        add_legend(r, &options, &groups, "bottomleft")?;
+        add_legend(r, &options, &groups, None)?;
     }
     let boxes = if options.get("boxplots").is_some() || groups.len() > 1 {
         options.text("boxplots").unwrap_or("")
@@ -87,8 +87,8 @@ fn scatterplot(r: &Interp, options: &Options, x: &Value, y: &Value, names: &[Tex
     Ok(labelled)
 }
 
-/// `bottomleft` stands for the place just above the plot.
-fn add_legend(r: &Interp, options: &Options, groups: &[(Text, Positions)], place: &str) -> Result<()> {
+/// Without a `place`, the legend goes just above the plot.
+fn add_legend(r: &Interp, options: &Options, groups: &[(Text, Positions)], place: Option<&str>) -> Result<()> {
     let Some(settings) = feature(options, "legend", true) else { return Ok(()) };
     let each = |name: &str| {
         crate::value::concatenate(&(0..groups.len()).filter_map(|at| options.item(name, at)).collect::<Vec<_>>())
@@ -99,10 +99,15 @@ fn add_legend(r: &Interp, options: &Options, groups: &[(Text, Positions)], place
         .with("pch", each("pch")?)
         .with("bty", "n")
         .with("title", settings.get("title").or(options.get("key")));
-    if settings.get("coords").is_none() && place == "bottomleft" {
+    if settings.get("coords").is_none() && place.is_none() {
         key = key.with("inset", [0.0, 1.0]).with("horiz", true).with("xpd", Value::NA).with("title.adj", 0);
     }
-    key.call(r, "legend", args![settings.get("coords").cloned().unwrap_or_else(|| place.into())]).map(drop)
+    key.call(
+        r,
+        "legend",
+        args![settings.get("coords").cloned().unwrap_or_else(|| place.unwrap_or("bottomleft").into())],
+    )
+    .map(drop)
 }
 
 /// Draws the points, lines, smooths and ellipses of each group, and gives the rows that it labels.
@@ -217,7 +222,7 @@ fn panel(r: &Interp, args: &mut Args) -> Result {
     let is_first =
         options.reals("first")?.iter().map(|value| value.to_bits()).eq(x.iter().map(|value| value.to_bits()));
     if groups.len() > 1 && is_first {
-        add_legend(r, &options, &groups, "right")?;
+        add_legend(r, &options, &groups, Some("topright"))?;
     }
     Ok(Value::Null)
 }

@@ -1,6 +1,6 @@
 //! `subsets`: the best subsets of `regsubsets`, each written where its size meets its merit.
 
-use super::marks::{open, shown_if_any};
+use super::marks::open;
 use crate::eval::prelude::*;
 use crate::packages::graphics::Options;
 use crate::packages::stats::diagnostics::Cloud;
@@ -58,5 +58,5 @@ fn subsets(r: &Interp, args: &mut Args) -> Result {
         Some(corner) => args![corner],
     };
     Options::default().with("legend", key).with("xpd", true).call(r, "legend", place)?;
-    shown_if_any(args, Value::Null)
+    args.invisibly(Value::Null)
 }

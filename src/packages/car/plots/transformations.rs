@@ -156,6 +156,9 @@ fn profile(r: &Interp, args: &mut Args) -> Result {
     } else {
         Model::of_fit(r, object)?
     };
+    if model.offset.is_some() {
+        bail!("a power of the response cannot be estimated for a model with an offset");
+    }
     let whole = Regression::of(&model)?;
     let likelihood = |&power: &f64| {
         let fit = whole.explaining(&family.apply(&whole.y, power, true)?).fit()?;

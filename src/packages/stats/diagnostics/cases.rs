@@ -65,14 +65,14 @@ impl<'a> Cases<'a> {
 /// The variables of another formula on the rows that a fit used. `data` stands in for the fit's own unless `NULL`.
 pub fn frame_on_rows_of(r: &Interp, fit: &Value, formula: &Value, data: &Value) -> Result<Frame> {
     let fitted = frame_of_fit(r, fit)?;
-    let own = fit.field("call").and_then(Value::as_call).and_then(|call| call.arg("data"));
-    let data = match own.filter(|_| data.is_empty()) {
+    let written = |name: &str| fit.field("call").and_then(Value::as_call).and_then(|call| call.arg(name));
+    let data = match written("data").filter(|_| data.is_empty()) {
         Some(code) => r.eval(code, &fitted.terms.env())?,
         None => data.non_null().filter(|data| !data.is_empty()).into(),
     };
     let options = FrameOptions { data, na_action: Some(Value::Null), ..FrameOptions::default() };
     let whole = Frame::build(r, formula, &options)?;
-    if whole.rows() == fitted.rows() {
+    if whole.rows() == fitted.rows() && written("subset").is_none() {
         return Ok(whole);
     }
     let rows = match_values(&fitted.row_labels(), &whole.row_labels(), NA_INTEGER)?;

@@ -1,0 +1,15 @@
+pdf(NULL)
+limits <- function(fit, panels) for (panel in panels) {
+  plot(fit, which = panel)
+  print(par("usr"))
+}
+limits(lm(mpg ~ wt + hp, mtcars), 1:6)
+limits(glm(carb ~ wt, poisson, mtcars), 1:6)
+limits(lm(Ozone ~ Wind, airquality, weights = Temp, na.action = na.exclude), 1:5)
+limits(aov(breaks ~ wool * tension, warpbreaks), 5)
+fit <- lm(mpg ~ log(wt) + factor(cyl), mtcars)
+lapply(termplot(fit, se = TRUE, plot = FALSE), head, 3)
+termplot(fit, terms = 1)
+par("usr")
+plot(TukeyHSD(aov(weight ~ group, PlantGrowth)))
+par("usr")
