@@ -6,8 +6,7 @@ use super::random::Stream;
 /// Squared distances within this share of the k-th count as equal to it.
 const FUZZ: f64 = 1e-4;
 
-/// The `k` training rows nearest to `point` and those that tie with the last, as squared distances and rows.
-pub fn nearest(train: View, point: &[f64], k: usize, left_out: Option<usize>) -> Vec<(f64, usize)> {
+fn squared_distances(train: View, point: &[f64]) -> Vec<f64> {
     let mut distances = vec![0.0; train.rows()];
     for (column, own) in point.iter().enumerate() {
         distances
@@ -15,6 +14,19 @@ pub fn nearest(train: View, point: &[f64], k: usize, left_out: Option<usize>) ->
             .zip(train.column(column))
             .for_each(|(total, other)| *total += (other - own) * (other - own));
     }
+    distances
+}
+
+/// The training row nearest to `point` and all that tie with it, as squared distances and rows.
+pub fn very_nearest(train: View, point: &[f64]) -> Vec<(f64, usize)> {
+    let distances = squared_distances(train, point);
+    let reach = distances.iter().copied().fold(f64::INFINITY, f64::min) * (1.0 + FUZZ);
+    distances.into_iter().zip(0..).filter(|(distance, _)| *distance <= reach).collect()
+}
+
+/// The `k` nearest rows, and those that tie with the last.
+pub fn nearest(train: View, point: &[f64], k: usize, left_out: Option<usize>) -> Vec<(f64, usize)> {
+    let distances = squared_distances(train, point);
     // The list of candidates grows only for an exact tie, so which near ties stay depends on the order of the rows.
     let (mut found, mut room) = (Vec::<(f64, usize)>::with_capacity(2 * k), k);
     let distance_at = |found: &[(f64, usize)], at: usize| found.get(at).map_or(f64::INFINITY, |known| known.0);
@@ -44,9 +56,10 @@ pub fn thin(found: &mut Vec<(f64, usize)>, k: usize, stream: &mut Stream) {
     found.truncate(k);
 }
 
-/// The class with most votes, if it has at least `needed`. Each class that draws level takes over by lot.
-pub fn winner(votes: &[usize], needed: usize, stream: &mut Stream) -> Option<usize> {
-    let (mut best, mut most, mut level) = (None, needed, usize::from(needed == 0));
+/// The class with most votes, if it has at least `needed`. Each class that draws level takes over by lot, and so must
+/// the first if the place `is_held` already.
+pub fn winner(votes: &[usize], needed: usize, is_held: bool, stream: &mut Stream) -> Option<usize> {
+    let (mut best, mut most, mut level) = (None, needed, usize::from(is_held));
     for (class, &count) in votes.iter().enumerate() {
         if count > most || (count == most && level == 0) {
             (best, most, level) = (Some(class), count, 1);

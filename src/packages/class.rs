@@ -2,7 +2,7 @@
 
 use crate::eval::prelude::*;
 use crate::numeric::check_interrupt;
-use crate::numeric::neighbours::{nearest, thin, winner};
+use crate::numeric::neighbours::{nearest, thin, very_nearest, winner};
 use crate::packages::base::factors::as_factor;
 use crate::packages::modelling::{matching_columns, numeric_matrix};
 use crate::packages::stats::distributions::with_stream;
@@ -55,7 +55,13 @@ fn classify(r: &Interp, args: &mut Args) -> Result {
         .with_min_len(32)
         .map(|row| {
             let point: Vec<f64> = (0..test.columns()).map(|column| test.at(row, column)).collect();
-            check_interrupt().map(|()| nearest(train, &point, k, leaves_out.then_some(row)))
+            check_interrupt().map(|()| {
+                if is_single {
+                    very_nearest(train, &point)
+                } else {
+                    nearest(train, &point, k, leaves_out.then_some(row))
+                }
+            })
         })
         .collect::<Result<_, _>>()?;
     let (chosen, shares): (Vec<i32>, Vec<f64>) = with_stream(r, |stream| {
@@ -65,10 +71,15 @@ fn classify(r: &Interp, args: &mut Args) -> Result {
             }
             let mut votes = vec![0; count];
             found.iter().for_each(|&(_, row)| votes[codes[row] as usize - 1] += 1);
-            // Tied neighbours raise the majority that is needed, so that the dissent allowed stays the same.
-            let needed = if needed > 0 { needed + found.len().saturating_sub(k) } else { usize::from(is_single) };
+            let chosen = match found[..] {
+                [(_, only)] if is_single => Some(codes[only] as usize - 1),
+                _ if is_single => Some(winner(&votes[1..], votes[0], true, stream).map_or(0, |later| later + 1)),
+                _ if needed == 0 => winner(&votes, 0, true, stream),
+                // Tied neighbours raise the majority that is needed, so that the dissent allowed stays the same.
+                _ => winner(&votes, needed + found.len().saturating_sub(k), false, stream),
+            };
             let share = votes.iter().max().map_or(0.0, |&most| most as f64 / found.len() as f64);
-            (winner(&votes, needed, stream).map_or(NA_INTEGER, |class| class as i32 + 1), share)
+            (chosen.map_or(NA_INTEGER, |class| class as i32 + 1), share)
         };
         neighbours.into_iter().map(decide).unzip()
     })?;

@@ -117,7 +117,8 @@ fn intervals(r: &Interp, args: &mut Args) -> Result {
     let mut record =
         Record::new().with("R", sorted.len() as i32).with("t0", shown_centre).with("call", args.matched_call());
     if wants("norm") {
-        let error = variance(&sorted).sqrt();
+        let stated = variances.as_ref().filter(|_| args.has("var.t0"));
+        let error = stated.map_or_else(|| variance(&sorted), |variances| variances[0]).sqrt();
         let limits = tails().map(|tail| 2.0 * centre - average + error * normal_quantile(tail));
         record.push("normal", table(Vec::new(), limits.collect(), original.names_value())?);
     }

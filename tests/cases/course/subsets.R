@@ -1,0 +1,25 @@
+library(leaps)
+library(ISLR)
+players <- na.omit(Hitters)
+summary(regsubsets(Salary ~ ., players))
+for (method in c("exhaustive", "forward", "backward")) {
+  search <- regsubsets(Salary ~ ., data = players, nvmax = 19, method = method)
+  scores <- summary(search)
+  print(c(which.max(scores$adjr2), which.min(scores$cp), which.min(scores$bic)))
+  print(scores$rsq)
+  print(coef(search, 7))
+}
+vcov(search, 2)
+set.seed(1)
+train <- sample(c(TRUE, FALSE), nrow(players), replace = TRUE)
+search <- regsubsets(Salary ~ ., data = players[train, ], nvmax = 10)
+test <- model.matrix(Salary ~ ., players[!train, ])
+sapply(1:10, function(size) {
+  beta <- coef(search, id = size)
+  mean((players$Salary[!train] - test[, names(beta)] %*% beta)^2)
+})
+summary(regsubsets(mpg ~ ., mtcars[1:7], method = "backward", nbest = 2), matrix.logical = TRUE)
+summary(regsubsets(as.matrix(swiss[-1]), swiss$Fertility, weights = swiss$Education, force.in = 1))[1:6]
+leaps(swiss[-1], swiss$Fertility, nbest = 2)
+pdf(NULL)
+plot(search, scale = "Cp")
