@@ -33,11 +33,19 @@ pub fn copy_in_pieces(values: &[f64], work: &(dyn Fn(&mut [f64]) + Sync)) -> Vec
         return copy;
     }
     let mut copy = vec![0.0; values.len()];
-    copy.par_chunks_mut(PIECE).zip(values.par_chunks(PIECE)).for_each(|(piece, source)| {
+    in_paired_pieces(&mut copy, values, &|piece, source| {
         piece.copy_from_slice(source);
         work(piece);
     });
     copy
+}
+
+/// Work on a piece of one vector that reads the same piece of another.
+pub type PairedWork<'a> = &'a (dyn Fn(&mut [f64], &[f64]) + Sync);
+
+/// Calls `work`, on several threads, on the matching pieces of two vectors of one length.
+pub fn in_paired_pieces(values: &mut [f64], others: &[f64], work: PairedWork) {
+    values.par_chunks_mut(PIECE).zip(others.par_chunks(PIECE)).for_each(|(piece, other)| work(piece, other));
 }
 
 pub fn exp_in_place(values: &mut [f64]) {

@@ -3,7 +3,7 @@
 use std::f64::consts::LOG10_2;
 
 #[inline]
-fn power_of_ten(exponent: i32) -> f64 {
+pub fn power_of_ten(exponent: i32) -> f64 {
     const EXACT: [f64; 23] = [
         1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19,
         1e20, 1e21, 1e22,
@@ -38,7 +38,8 @@ pub fn round(x: f64, places: f64) -> f64 {
     let scaled = size * scale * more;
     let (down, up) = (scaled.floor() / scale / more, scaled.ceil() / scale / more);
     let (below, above) = (size - down, up - size);
-    if below < above || below == above && scaled.floor() % 2.0 == 0.0 { down } else { up }.copysign(x)
+    let is_down = (below < above) | (below == above) & ((0.5 * scaled.floor()).floor() == 0.5 * scaled.floor());
+    std::hint::select_unpredictable(is_down, down, up).copysign(x)
 }
 
 pub fn signif(x: f64, digits: f64) -> f64 {

@@ -166,6 +166,12 @@ impl Product {
     }
 
     pub fn total(self) -> f64 {
-        libm::ldexp(if self.error.is_finite() { self.rounded + self.error } else { self.rounded }, self.exponent)
+        let mantissa = if self.error.is_finite() { self.rounded + self.error } else { self.rounded };
+        match self.exponent {
+            0 => mantissa,
+            // Zero by any rounding, which `ldexp` would reach through slow subnormal numbers.
+            ..-2000 => mantissa * 0.0,
+            exponent => libm::ldexp(mantissa, exponent),
+        }
     }
 }

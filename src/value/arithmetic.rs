@@ -4,6 +4,10 @@ use std::cell::Cell;
 
 use super::recycle::{combine, result_attributes, update};
 use super::{Complex, Data, NA_INTEGER, Result, Type, Value, View, bail, check_length, warn};
+use crate::numeric::elementwise::{PairedWork, copy_in_pieces, in_paired_pieces, in_pieces};
+
+/// From this length, vectors outgrow one core's cache and the work is shared between threads.
+const LONG: usize = 1 << 19;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arithmetic {
@@ -136,10 +140,16 @@ pub fn arithmetic(op: Arithmetic, a: Value, b: Value) -> Result {
     Ok(if attributes.is_empty() && !result.has_attributes() { result } else { result.with_attributes(attributes) })
 }
 
-fn on_reals(a: Value, b: Value, operation: impl Fn(f64, f64) -> f64) -> Result {
+fn on_reals(a: Value, b: Value, operation: impl Fn(f64, f64) -> f64 + Sync) -> Result {
     let (mut a, mut b) = (as_doubles(a)?, as_doubles(b)?);
     let (a_len, b_len) = (a.len(), b.len());
-    if (1..=a_len).contains(&b_len)
+    if a_len.max(b_len) >= LONG && (a_len == b_len || a_len.min(b_len) == 1) {
+        return if a_len > b_len || a_len == b_len && b.unshared_data().is_none() {
+            on_long_reals(a, &b, &|target, other| update(target, other, &operation))
+        } else {
+            on_long_reals(b, &a, &|target, other| update(target, other, |y, x| operation(x, y)))
+        };
+    } else if (1..=a_len).contains(&b_len)
         && let Some(Data::Real(target)) = a.unshared_data()
     {
         update(target, &b.reals()?, operation);
@@ -154,6 +164,22 @@ fn on_reals(a: Value, b: Value, operation: impl Fn(f64, f64) -> f64) -> Result {
 }
 
 #[inline(always)]
+/// Runs `work` on all cores over `long`, or a copy if it is shared. `other` is as long, or a single number.
+fn on_long_reals(mut long: Value, other: &Value, work: PairedWork) -> Result {
+    let other = other.reals()?;
+    match (long.unshared_data(), &other[..]) {
+        (Some(Data::Real(target)), [_]) => in_pieces(target, &|piece| work(piece, &other)),
+        (Some(Data::Real(target)), _) => in_paired_pieces(target, &other, work),
+        (_, [_]) => return Ok(copy_in_pieces(&long.reals()?, &|piece| work(piece, &other)).into()),
+        _ => {
+            let mut copy = copy_in_pieces(&long.reals()?, &|_| ());
+            in_paired_pieces(&mut copy, &other, work);
+            return Ok(copy.into());
+        }
+    }
+    Ok(long)
+}
+
 fn as_doubles(value: Value) -> Result {
     match value.view() {
         View::Real(numbers) if numbers.len() != 1 => Ok(value),

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Data, Result, Value};
-use crate::numeric::linalg::{Matrix, View};
+use crate::numeric::linalg::{Matrix, View, vectorised};
 
 /// The numbers of an R matrix, borrowed if they are doubles.
 #[derive(Clone)]
@@ -24,7 +24,11 @@ impl Dense<'_> {
     }
 
     pub fn is_finite(&self) -> bool {
-        self.values.iter().fold(true, |finite, x| finite & x.is_finite())
+        let largest = vectorised(
+            #[inline(always)]
+            || self.values.iter().fold(0, |largest: u64, x| largest.max(x.abs().to_bits())),
+        );
+        f64::from_bits(largest).is_finite()
     }
 }
 

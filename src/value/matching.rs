@@ -45,9 +45,11 @@ impl Groups {
     }
 
     pub fn of_keys<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> Groups {
-        let (mut seen, mut firsts) = (FxHashMap::default(), Vec::new());
-        let id = |(at, key)| {
-            *seen.entry(key).or_insert_with(|| {
+        let (mut seen, mut firsts) = (FxHashMap::<K, u32>::default(), Vec::new());
+        let id = |(at, key): (usize, K)| {
+            // Unlike `entry`, a plain lookup is inlined, and most keys have been seen.
+            seen.get(&key).copied().unwrap_or_else(|| {
+                seen.insert(key, firsts.len() as u32);
                 firsts.push(at);
                 firsts.len() as u32 - 1
             })

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::fmt::Write;
 
 use super::{NA_REAL, is_na_real};
+use crate::numeric::rounding::power_of_ten;
 
 /// The digits that `as.character`, `paste` and `deparse` show.
 pub const FULL_DIGITS: usize = 15;
@@ -11,6 +12,14 @@ pub const FULL_DIGITS: usize = 15;
 pub const MOST_DIGITS: usize = 22;
 /// The largest power of five, and so of ten, that 64 bits of mantissa hold exactly.
 const EXACT_POWERS: u32 = 27;
+const FIVES: [u64; EXACT_POWERS as usize + 1] = {
+    let (mut powers, mut index) = ([1; _], 1);
+    while index <= EXACT_POWERS as usize {
+        powers[index] = 5 * powers[index - 1];
+        index += 1;
+    }
+    powers
+};
 
 thread_local! {
     static SCIPEN: Cell<i32> = const { Cell::new(0) };
@@ -26,13 +35,14 @@ pub fn set_scipen(penalty: i32) {
 }
 
 /// `|x| * 10^power` as `(n, k)` for `n / 2^k`. A product is exact, and a quotient's last bit marks a remainder.
+#[inline]
 fn scale(x: f64, power: i32) -> Option<(u128, u32)> {
     if power.unsigned_abs() > EXACT_POWERS || !x.is_normal() {
         return None;
     }
     let bits = x.abs().to_bits();
     let (mantissa, shift) = (u128::from(bits & ((1 << 52) - 1) | 1 << 52), 1075 - (bits >> 52) as i32 - power);
-    let fives = u128::from(5u64.pow(power.unsigned_abs()));
+    let fives = u128::from(FIVES[power.unsigned_abs() as usize]);
     let (scaled, shift) = if power >= 0 {
         (mantissa * fives, shift)
     } else {
@@ -58,17 +68,20 @@ pub fn exponent_and_digits(x: f64, digits: usize) -> (i32, usize) {
     if x == 0.0 {
         return (0, 1);
     }
-    let exponent = x.abs().log10().floor() as i32;
+    // The binary exponent times log10(2) is the decimal one, or one less.
+    let estimate = (((x.abs().to_bits() >> 52) as i32 - 1023) * 78_913) >> 18;
+    let exponent = estimate + i32::from(x.abs() >= power_of_ten(estimate + 1));
     if digits <= FULL_DIGITS
         && let Some(mut rounded) = scale_extended(x, digits as i32 - 1 - exponent)
-        // The logarithm of a number just below a power of ten may be rounded up to it.
-        && (rounded > 10u64.pow(digits as u32 - 1) || x.abs() >= 10f64.powi(exponent))
     {
-        let carried = rounded >= 10u64.pow(digits as u32);
-        while rounded > 0 && rounded.is_multiple_of(10) {
-            rounded /= 10;
+        if rounded >= FIVES[digits] << digits {
+            return (exponent + 1, 1);
         }
-        return (exponent + i32::from(carried), rounded.max(1).ilog10() as usize + 1);
+        let mut needed = digits;
+        while needed > 1 && rounded.is_multiple_of(10) {
+            (rounded, needed) = (rounded / 10, needed - 1);
+        }
+        return (exponent, needed);
     }
     let text = format!("{:.*e}", digits - 1, x.abs());
     let (mantissa, exponent) = text.split_once('e').unwrap_or_default();
@@ -91,10 +104,14 @@ pub fn push_fixed(out: &mut String, x: f64, decimals: usize) {
     if x < 0.0 {
         out.push('-');
     }
-    out.push_str(if whole.is_empty() { "0" } else { whole });
+    match whole.as_bytes() {
+        [] => out.push('0'),
+        &[digit] => out.push(digit.into()),
+        _ => out.push_str(whole),
+    }
     if decimals > 0 {
         out.push('.');
-        out.extend(std::iter::repeat_n('0', decimals - fraction.len()));
+        (fraction.len()..decimals).for_each(|_| out.push('0'));
         out.push_str(fraction);
     }
 }
@@ -133,6 +150,7 @@ impl Notation {
     }
 
     /// As [`Notation::fit`], with at least `min_decimals` in fixed notation and a penalty on the scientific one.
+    #[inline]
     pub fn fit_with(numbers: &[f64], digits: usize, min_decimals: usize, penalty: i32) -> Notation {
         let digits = digits.clamp(1, MOST_DIGITS);
         let (mut left, mut decimals, mut most_digits, mut negative, mut long_exponent) = (0, 0, 0, false, false);

@@ -1,13 +1,14 @@
 //! One element of a character vector.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use smol_str::SmolStr;
 
 /// A string or `NA`. Up to 23 bytes are held inline, so most names and labels allocate nothing.
 ///
 /// It dereferences to `str`, where `NA` reads as "NA": use [`Text::get`] to tell them apart.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Text(Option<SmolStr>);
 
 impl Text {
@@ -27,6 +28,13 @@ impl Text {
     #[inline]
     pub fn as_str(&self) -> &str {
         self.get().unwrap_or("NA")
+    }
+}
+
+impl Hash for Text {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write(self.as_bytes());
     }
 }
 

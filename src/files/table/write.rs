@@ -45,7 +45,11 @@ impl Style<'_> {
             let mut text = String::with_capacity(span.len() * columns.len() * 18);
             for row in span {
                 for (at, column) in columns.iter().enumerate() {
-                    text.push_str(if at == 0 { "" } else { self.separator });
+                    match self.separator.as_bytes() {
+                        _ if at == 0 => {}
+                        &[ascii] => text.push(ascii.into()),
+                        _ => text.push_str(self.separator),
+                    }
                     if self.push_cell(&mut text, column, row, penalty).is_none() {
                         text.push_str(self.missing);
                     }

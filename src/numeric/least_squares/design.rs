@@ -91,7 +91,9 @@ pub fn map_shares<T: Send, R: Send>(
 ) -> Vec<R> {
     const MOST_SHARES: usize = 32;
     const FEWEST_CELLS: usize = 1 << 18;
-    let length = per_row.len().div_ceil(MOST_SHARES).max(FEWEST_CELLS / columns.max(1)).max(8 * columns);
+    // The work on a row of a wide design grows as the square of its length.
+    let fewest_rows = FEWEST_CELLS / (columns * (columns / 32).max(1)).max(1);
+    let length = per_row.len().div_ceil(MOST_SHARES).max(fewest_rows).max(6 * columns);
     let length = length.next_multiple_of(BLOCK_ROWS);
     if per_row.len() <= length {
         return vec![work(0, per_row)];

@@ -10,6 +10,9 @@ use super::design::{BLOCK_ROWS, blocks, map_shares};
 /// The kernel multiplies this many columns by this many at once.
 const TILE: usize = 4;
 
+/// So many columns of a block stay in the second-level cache while all the later ones pass by.
+const PANEL: usize = 12 * TILE;
+
 /// A line more than a block, so that the columns don't compete for the same cache sets.
 const STRIDE: usize = BLOCK_ROWS + 8;
 
@@ -72,9 +75,10 @@ impl WithSimd for Share<'_> {
 #[inline(always)]
 fn add_products<S: Simd, const WIDTH: usize>(simd: S, packed: &[f64], lanes: usize, gram: &mut [f64], size: usize) {
     let column = |index: usize| &S::as_simd_f64s(&packed[index * STRIDE..]).0[..lanes];
-    for right in (0..size).step_by(TILE) {
+    let pairs = (0..size).step_by(PANEL).flat_map(|panel| (panel..size).step_by(TILE).map(move |right| (panel, right)));
+    for (panel, right) in pairs {
         let rights = [column(right), column(right + 1), column(right + 2), column(right + 3)];
-        for left in (0..size.min(right + TILE)).step_by(WIDTH) {
+        for left in (panel..size.min(right + TILE).min(panel + PANEL)).step_by(WIDTH) {
             let lefts: [_; WIDTH] = std::array::from_fn(|offset| column(left + offset));
             let mut sums = [[simd.splat_f64s(0.0); WIDTH]; TILE];
             for lane in 0..lanes {

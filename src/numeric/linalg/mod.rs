@@ -7,6 +7,7 @@
 mod bidiagonal;
 mod cholesky;
 mod eigen;
+mod gram_qr;
 mod kernels;
 mod lu;
 mod orthogonal;

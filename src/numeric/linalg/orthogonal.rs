@@ -1,6 +1,6 @@
 //! Householder reflections and plane rotations, with the sign conventions that decide those of eigenvectors.
 
-use super::{Matrix, axpy, dot, norm, scale, two_columns};
+use super::{Matrix, axpy, dot, norm, scale, two_columns, vectorised};
 
 /// `I - weight v v'` on coordinates `start..`, where `v` is 1 followed by `tail`.
 pub struct Reflection {
@@ -88,8 +88,13 @@ impl Rotation {
         }
         let rows = a.nrows();
         let (first, second) = two_columns(a.as_mut_slice(), rows, first, second);
-        for (x, y) in first.iter_mut().zip(second) {
-            (*x, *y) = self.apply(*x, *y);
-        }
+        vectorised(
+            #[inline(always)]
+            || {
+                for (x, y) in first.iter_mut().zip(second) {
+                    (*x, *y) = self.apply(*x, *y);
+                }
+            },
+        );
     }
 }

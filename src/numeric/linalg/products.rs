@@ -2,6 +2,7 @@
 
 use faer::linalg::matmul::triangular::{self, BlockStructure};
 use faer::{Accum, Par};
+use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
 
 use super::{Factor, Matrix, PARALLEL_WORK, View, axpy, dot, faer_mut, parallelism, vectorised};
@@ -58,11 +59,50 @@ fn add_columns(out: &mut [f64], alpha: f64, a: View, x: &[f64]) {
 
 fn add_transposed_times_vector(out: &mut [f64], alpha: f64, a: View, x: &[f64]) {
     assert!(out.len() == a.columns() && x.len() == a.rows());
-    let entry = |(column, out): (usize, &mut f64)| *out += alpha * dot(a.column(column), x);
-    if a.rows() * a.columns() >= PARALLEL_PASS {
-        out.par_iter_mut().enumerate().for_each(entry);
+    if a.rows() < 64 || a.columns() < 4 {
+        out.iter_mut().enumerate().for_each(|(column, out)| *out += alpha * dot(a.column(column), x));
+    } else if a.rows() * a.columns() < PARALLEL_PASS {
+        Arch::new().dispatch(ColumnDots { out, alpha, a, x });
     } else {
-        out.iter_mut().enumerate().for_each(entry);
+        let width = (PARALLEL_PASS / 16 / a.rows() + 1).next_multiple_of(4);
+        out.par_chunks_mut(width).enumerate().for_each(|(index, out)| {
+            let a = a.column_block(index * width..index * width + out.len());
+            Arch::new().dispatch(ColumnDots { out, alpha, a, x });
+        });
+    }
+}
+
+/// `out += alpha A' x`, four columns at a time, which hides the latency of their sums.
+struct ColumnDots<'a> {
+    out: &'a mut [f64],
+    alpha: f64,
+    a: View<'a>,
+    x: &'a [f64],
+}
+
+impl WithSimd for ColumnDots<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) {
+        let Self { out, alpha, a, x } = self;
+        let (body, tail) = S::as_simd_f64s(x);
+        let tail = simd.partial_load_f64s(tail);
+        for (group, out) in out.chunks_mut(4).enumerate() {
+            let (mut sums, mut bodies) = ([tail; 4], [body; 4]);
+            for (offset, (sum, lanes)) in sums.iter_mut().zip(&mut bodies).enumerate() {
+                let (whole, rest) = S::as_simd_f64s(a.column(4 * group + offset.min(out.len() - 1)));
+                (*sum, *lanes) = (simd.mul_f64s(tail, simd.partial_load_f64s(rest)), &whole[..body.len()]);
+            }
+            for (row, &weights) in body.iter().enumerate() {
+                for (sum, lanes) in sums.iter_mut().zip(&bodies) {
+                    *sum = simd.mul_add_e_f64s(weights, lanes[row], *sum);
+                }
+            }
+            for (out, sum) in out.iter_mut().zip(sums) {
+                *out += alpha * simd.reduce_sum_f64s(sum);
+            }
+        }
     }
 }
 

@@ -1,14 +1,16 @@
 //! The singular value decomposition `A = U D V'`.
 //!
 //! Up to a medium size it follows Golub and Kahan (1965), with Chan's (1982) preliminary QR when one side is much the
-//! longer, because those steps decide the signs that R prints. Larger matrices go to faer.
+//! longer, because those steps decide the signs that R prints. A large and long matrix gets the same QR
+//! from its Gram matrix if it is well conditioned. Other large matrices go to faer.
 
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::svd::{ComputeSvdVectors, svd_scratch};
 
 use super::bidiagonal::Bidiagonal;
+use super::gram_qr::GramQr;
 use super::orthogonal::{Reflection, reflect_padded};
-use super::{Matrix, View, faer_mut, parallelism, product, transpose};
+use super::{Matrix, PARALLEL_WORK, View, faer_mut, parallelism, product, transpose};
 use crate::numeric::Failure;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,15 +40,19 @@ pub fn svd(a: View, vectors: Vectors) -> Result<Svd, Failure> {
     if short == 0 {
         return Err(Failure::invalid("a dimension is zero"));
     }
-    if short > 25 && short * short * long > 1 << 25 {
+    let (wide, is_long) = (a.rows() < a.columns(), long >= short * 11 / 6 && long > short);
+    let result = if is_long
+        && short * short * long >= PARALLEL_WORK / 4
+        && vectors != Vectors::Full
+        && let Some(qr) = GramQr::new(if wide { a.t() } else { a.into() })
+    {
+        of_triangle(&qr.triangle, wide, vectors)
+            .map(|core| if vectors == Vectors::None { core } else { Svd { u: qr.q_times(&core.u), ..core } })
+    } else if short > 25 && short * short * long > 1 << 25 {
         return blocked(a, vectors);
-    }
-    let wide = a.rows() < a.columns();
-    let tall = if wide { transpose(a) } else { a.to_matrix() };
-    let result = if long >= short * 11 / 6 && long > short {
-        triangle_first(tall, wide, vectors)
     } else {
-        direct(tall, wide, vectors)
+        let tall = if wide { transpose(a) } else { a.to_matrix() };
+        if is_long { triangle_first(tall, wide, vectors) } else { direct(tall, wide, vectors) }
     };
     result.map(|result| if wide { result.transposed() } else { result })
 }
@@ -77,15 +83,19 @@ fn triangle_first(mut tall: Matrix, wide: bool, vectors: Vectors) -> Result<Svd,
         column[index] = image;
         reflections.push(reflection);
     }
-    let mut result = if wide {
-        direct(transpose(View::of(&triangle)), false, vectors)?.transposed()
-    } else {
-        direct(triangle, false, vectors)?
-    };
+    let mut result = of_triangle(&triangle, wide, vectors)?;
     if vectors != Vectors::None {
         result.u = reflect_padded(&reflections, &result.u, rows, count(vectors, rows, order));
     }
     Ok(result)
+}
+
+fn of_triangle(triangle: &Matrix, wide: bool, vectors: Vectors) -> Result<Svd, Failure> {
+    if wide {
+        svd(View::of(&transpose(View::of(triangle))), vectors).map(Svd::transposed)
+    } else {
+        svd(View::of(triangle), vectors)
+    }
 }
 
 fn direct(mut tall: Matrix, wide: bool, vectors: Vectors) -> Result<Svd, Failure> {

@@ -132,9 +132,8 @@ fn transpose_strided<T: Clone>(values: &[T], rows: usize, columns: usize, stride
     for (band, target) in result.chunks_mut(BAND * columns).enumerate() {
         let height = target.len() / columns;
         for column in 0..columns {
-            for (row, value) in values[column * stride + band * BAND..][..height].iter().enumerate() {
-                target[row * columns + column] = value.clone();
-            }
+            let source = &values[column * stride + band * BAND..][..height];
+            target.chunks_exact_mut(columns).zip(source).for_each(|(row, value)| row[column] = value.clone());
         }
     }
     result

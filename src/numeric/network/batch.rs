@@ -87,8 +87,10 @@ impl Batch {
             return product_into(first, &self.inputs_transposed, &self.hidden_errors);
         }
         // So few inputs would leave most of a vector register empty.
-        for (unit, slopes) in first.chunks_exact_mut(1 + inputs).enumerate() {
-            transposed_times_vector(View::of(&self.inputs), View::of(&self.hidden_errors).column(unit), slopes);
+        let mut slopes = vec![0.0; hidden];
+        for input in 0..=inputs {
+            transposed_times_vector(View::of(&self.hidden_errors), View::of(&self.inputs).column(input), &mut slopes);
+            first.chunks_exact_mut(1 + inputs).zip(&slopes).for_each(|(unit, slope)| unit[input] = *slope);
         }
     }
 }

@@ -144,6 +144,7 @@ impl Search<'_, '_> {
 
 impl Objective for Search<'_, '_> {
     type Error = Failure;
+    const ROUNDS_AS_R: bool = false;
 
     fn value(&mut self, point: &[f64]) -> Result<f64, Failure> {
         self.place(point);

@@ -12,7 +12,7 @@ pub(super) fn sigmoid_in_place(values: &mut [f64]) {
         #[inline(always)]
         || {
             for value in values {
-                let inside = 1.0 / (1.0 + moderate_exp(-*value));
+                let inside = moderate_sigmoid(*value);
                 let or_one = if *value > SATURATION { 1.0 } else { inside };
                 *value = if *value < -SATURATION { 0.0 } else { or_one };
             }
@@ -20,26 +20,28 @@ pub(super) fn sigmoid_in_place(values: &mut [f64]) {
     );
 }
 
-/// `e^x = 2^k e^r` to about an ulp for `|x| <= SATURATION`. Without the care for rounding and range that
-/// `elementwise::exp_in_place` takes, it is several times faster, and it is most of the work of a small network.
+/// `1 / (1 + e^-x)` to a few ulps for `|x| <= SATURATION`, which is most of the work of a small network.
+///
+/// `e^-x = 2^k e^r`, and the (6, 6) Pade approximant of `e^r` is a ratio, so it shares the one division.
 #[inline(always)]
-fn moderate_exp(x: f64) -> f64 {
-    const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
-    const SERIES: [f64; 13] = {
-        let (mut terms, mut index) = ([1.0; 13], 1);
-        while index < terms.len() {
-            terms[index] = terms[index - 1] / index as f64;
-            index += 1;
-        }
-        terms
-    };
-    let shifted = x.mul_add(LOG2_E, ROUNDER);
-    let r = (shifted - ROUNDER).mul_add(-LN_2, x);
-    // Even and odd terms apart, to halve the chain of dependent operations.
-    let (square, mut even, mut odd) = (r * r, SERIES[12], SERIES[11]);
-    for pair in (1..6).rev() {
-        even = even.mul_add(square, SERIES[2 * pair]);
-        odd = odd.mul_add(square, SERIES[2 * pair - 1]);
+fn moderate_sigmoid(x: f64) -> f64 {
+    const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64 + 1023.0;
+    let shifted = x.mul_add(-LOG2_E, ROUNDER);
+    let r = (shifted - ROUNDER).mul_add(-LN_2, -x);
+    let square = r * r;
+    let even = (square + 840.0).mul_add(square, 75_600.0).mul_add(square, 665_280.0);
+    let odd = square.mul_add(42.0, 10_080.0).mul_add(square, 332_640.0);
+    let (above, below) = (odd.mul_add(r, even), odd.mul_add(-r, even));
+    below / above.mul_add(f64::from_bits(shifted.to_bits() << 52), below)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn agrees_with_the_definition() {
+        let points: Vec<f64> = (-1500..=1500).map(|step| f64::from(step) / 100.0).collect();
+        let mut values = points.clone();
+        super::sigmoid_in_place(&mut values);
+        assert!(points.iter().zip(values).all(|(x, value)| (value * (1.0 + (-x).exp()) - 1.0).abs() < 2e-15));
     }
-    (1.0 + even.mul_add(r, odd) * r) * f64::from_bits(shifted.to_bits().wrapping_add(1023) << 52)
 }

@@ -3,7 +3,7 @@
 //! It keeps the Broyden-Fletcher-Goldfarb-Shanno approximation to the inverse Hessian, backtracks to the first
 //! acceptable point, and falls back on steepest descent whenever that approximation stops helping.
 
-use crate::numeric::linalg::vectorised;
+use crate::numeric::linalg::{dot, vectorised};
 use crate::numeric::{Failure, check_interrupt};
 
 pub(super) const STEP_REDUCTION: f64 = 0.2;
@@ -14,6 +14,8 @@ const YARDSTICK: f64 = 10.0;
 
 pub trait Objective {
     type Error: From<Failure>;
+    /// Whether the values have R's very bits, so that the search is worth rounding as R's does.
+    const ROUNDS_AS_R: bool = true;
 
     fn value(&mut self, point: &[f64]) -> Result<f64, Self::Error>;
 
@@ -102,7 +104,7 @@ pub fn minimise<O: Objective>(objective: &mut O, point: &mut [f64], settings: Se
             objective.gradient(point, &mut gradient)?;
             outcome.gradient_count += 1;
             change.iter_mut().zip(&gradient).for_each(|(old, new)| *old = new - *old);
-            metric.update(step_length, &change, &gradient);
+            metric.update(step_length, &change, &gradient, O::ROUNDS_AS_R);
         } else {
             metric.restart(&gradient);
         }
@@ -134,6 +136,8 @@ pub(super) fn ordered_dot(x: &[f64], y: &[f64]) -> f64 {
 struct Metric {
     inverse: Vec<f64>,
     direction: Vec<f64>,
+    /// The vectors of a correction `a b' + b a'` that is part of `H`, but not yet of `inverse`.
+    pending: [Vec<f64>; 2],
     /// Since `H` was last the identity.
     updates: usize,
 }
@@ -141,7 +145,8 @@ struct Metric {
 impl Metric {
     fn new(gradient: &[f64]) -> Self {
         let stride = gradient.len().next_multiple_of(8);
-        let mut metric = Self { inverse: vec![0.0; stride * gradient.len()], direction: vec![0.0; stride], updates: 0 };
+        let (inverse, direction) = (vec![0.0; stride * gradient.len()], vec![0.0; stride]);
+        let mut metric = Self { inverse, pending: [direction.clone(), direction.clone()], direction, updates: 0 };
         metric.restart(gradient);
         metric
     }
@@ -150,18 +155,56 @@ impl Metric {
         self.inverse.fill(0.0);
         self.inverse.iter_mut().step_by(self.direction.len() + 1).for_each(|diagonal| *diagonal = 1.0);
         self.direction.iter_mut().zip(gradient).for_each(|(direction, slope)| *direction = -slope);
+        self.pending[0].fill(0.0);
+        self.pending[1].fill(0.0);
         self.updates = 0;
     }
 
-    /// Learns from the `change` of gradient over a step. The pass that updates `H` also finds the next direction.
-    fn update(&mut self, step_length: f64, change: &[f64], gradient: &[f64]) {
-        let (size, stride) = (gradient.len(), self.direction.len());
+    /// Learns from the `change` of gradient over a step.
+    fn update(&mut self, step_length: f64, change: &[f64], gradient: &[f64], rounds_as_r: bool) {
         let step: Vec<f64> = self.direction.iter().map(|direction| step_length * direction).collect();
         let curvature = ordered_dot(&step, change);
-        if curvature <= 0.0 || curvature.is_nan() || self.updates >= 2 * size {
+        if curvature <= 0.0 || curvature.is_nan() || self.updates >= 2 * gradient.len() {
             return self.restart(gradient);
         }
         self.updates += 1;
+        if rounds_as_r {
+            self.correct_at_once(&step, curvature, change, gradient);
+        } else {
+            self.correct_later(step, curvature, change, gradient);
+        }
+    }
+
+    /// One pass over `H`, which takes in the last correction and multiplies by the gradient. As the old direction is
+    /// known, that product gives both the image of the change and the new direction.
+    fn correct_later(&mut self, step: Vec<f64>, curvature: f64, change: &[f64], gradient: &[f64]) {
+        let (size, stride, [first, second]) = (gradient.len(), step.len(), &self.pending);
+        let (inverse, mut product) = (&mut self.inverse[..], vec![0.0; stride]);
+        vectorised(
+            #[inline(always)]
+            || {
+                for (index, column) in inverse.chunks_exact_mut(stride).enumerate() {
+                    let (own_first, own_second, slope) = (first[index], second[index], gradient[index]);
+                    for (((entry, sum), first), second) in column.iter_mut().zip(&mut product).zip(first).zip(second) {
+                        *entry += first * own_second + second * own_first;
+                        *sum += *entry * slope;
+                    }
+                }
+            },
+        );
+        let mut partner: Vec<f64> = product.iter().zip(&self.direction).map(|(new, old)| new + old).collect();
+        let stretch = 0.5 + 0.5 * dot(&partner[..size], change) / curvature;
+        partner.iter_mut().zip(&step).for_each(|(image, step)| *image = (stretch * step - *image) / curvature);
+        let (along_step, along_partner) = (dot(&partner[..size], gradient), dot(&step[..size], gradient));
+        for (((direction, product), step), partner) in self.direction.iter_mut().zip(product).zip(&step).zip(&partner) {
+            *direction = -(product + along_step * step + along_partner * partner);
+        }
+        self.pending = [step, partner];
+    }
+
+    /// Nash's order of operations. The pass that corrects `H` also finds the next direction.
+    fn correct_at_once(&mut self, step: &[f64], curvature: f64, change: &[f64], gradient: &[f64]) {
+        let stride = step.len();
         let (inverse, direction) = (&mut self.inverse[..], &mut self.direction[..]);
         direction.fill(0.0);
         vectorised(
@@ -175,7 +218,7 @@ impl Metric {
                 for (index, column) in inverse.chunks_exact_mut(stride).enumerate() {
                     let (own_step, own_image, slope) = (step[index], image[index], gradient[index]);
                     for (row, (((entry, direction), &step), &image)) in
-                        column.iter_mut().zip(&mut *direction).zip(&step).zip(&image).enumerate()
+                        column.iter_mut().zip(&mut *direction).zip(step).zip(&image).enumerate()
                     {
                         // Both triangles round alike, so that `H` stays exactly symmetric.
                         let (late_step, late_image) = if row < index { (own_step, own_image) } else { (step, image) };

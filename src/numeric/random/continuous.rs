@@ -12,12 +12,19 @@ const LN_4: f64 = 1.386_294_4;
 impl Stream {
     /// Standard exponential: algorithm SA of Ahrens and Dieter (1972).
     pub fn exponential(&mut self) -> f64 {
-        let (mut whole, mut fraction) = (0.0, 2.0 * self.uniform());
-        while fraction <= 1.0 {
-            whole += LN_2;
-            fraction *= 2.0;
-        }
-        fraction -= 1.0;
+        // Added up one at a time, as the paper's loop does. A uniform has at most 33 leading zeros.
+        const MULTIPLES_OF_LN_2: [f64; 34] = {
+            let (mut multiples, mut index) = ([0.0; 34], 1);
+            while index < multiples.len() {
+                multiples[index] = multiples[index - 1] + LN_2;
+                index += 1;
+            }
+            multiples
+        };
+        let uniform = self.uniform();
+        let zeros = 1022 - ((uniform.to_bits() - 1) >> 52);
+        let fraction = f64::from_bits(uniform.to_bits() + ((zeros + 1) << 52)) - 1.0;
+        let whole = MULTIPLES_OF_LN_2[zeros as usize];
         if fraction <= LN_2 {
             return whole + fraction;
         }

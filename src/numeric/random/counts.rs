@@ -72,19 +72,12 @@ impl Stream {
         if prob > 0.5 { size - count } else { count }
     }
 
-    /// The envelope is a triangle, two parallelograms above it, and two exponential tails.
     fn binomial_by_rejection(&mut self, size: f64, p: f64) -> f64 {
-        let q = 1.0 - p;
-        let (peak, variance) = (size * p + p, size * p * q);
-        let mode = peak.floor();
-        let radius = (2.195 * variance.sqrt() - 4.6 * q).floor() + 0.5;
+        let known = self.envelope.filter(|envelope| envelope.of == (size, p));
+        let Envelope {
+            mode, radius, lift, rates: (left_rate, right_rate), areas: [body, with_left_tail, area], ..
+        } = *self.envelope.insert(known.unwrap_or_else(|| Envelope::new(size, p)));
         let (middle, left, right) = (mode + 0.5, mode + 0.5 - radius, mode + 0.5 + radius);
-        let lift = 0.134 + 20.5 / (15.3 + mode);
-        let rate = |slope: f64| slope * (1.0 + 0.5 * slope);
-        let (left_rate, right_rate) = (rate((peak - left) / (peak - left * p)), rate((right - peak) / (right * q)));
-        let body = radius * (1.0 + 2.0 * lift);
-        let with_left_tail = body + lift / left_rate;
-        let area = with_left_tail + lift / right_rate;
         loop {
             let (u, v) = (self.uniform() * area, self.uniform());
             let (x, level) = if u <= radius {
@@ -138,6 +131,40 @@ impl Stream {
         match sampler {
             Some(Ok(sampler)) => sampler.sample(self) as f64,
             _ => urn.quantile(self.uniform(), Tail::LOWER),
+        }
+    }
+}
+
+/// What BTPE draws under: a triangle, two parallelograms above it, and two exponential tails.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Envelope {
+    /// The binomial's size and probability.
+    of: (f64, f64),
+    mode: f64,
+    radius: f64,
+    lift: f64,
+    rates: (f64, f64),
+    /// Without the tails, with the left one, and with both.
+    areas: [f64; 3],
+}
+
+impl Envelope {
+    fn new(size: f64, p: f64) -> Self {
+        let q = 1.0 - p;
+        let (peak, variance) = (size * p + p, size * p * q);
+        let (mode, radius) = (peak.floor(), (2.195 * variance.sqrt() - 4.6 * q).floor() + 0.5);
+        let (left, right, lift) = (mode + 0.5 - radius, mode + 0.5 + radius, 0.134 + 20.5 / (15.3 + mode));
+        let rate = |slope: f64| slope * (1.0 + 0.5 * slope);
+        let rates = (rate((peak - left) / (peak - left * p)), rate((right - peak) / (right * q)));
+        let body = radius * (1.0 + 2.0 * lift);
+        let with_left_tail = body + lift / rates.0;
+        Self {
+            of: (size, p),
+            mode,
+            radius,
+            lift,
+            rates,
+            areas: [body, with_left_tail, with_left_tail + lift / rates.1],
         }
     }
 }

@@ -5,6 +5,9 @@
 use std::convert::Infallible;
 use std::f64::consts::TAU;
 
+use rayon::prelude::*;
+
+use super::counts::Envelope;
 use crate::numeric::distributions::{normal_quantile, normal_quantiles};
 
 const WORDS: usize = 624;
@@ -35,6 +38,8 @@ pub struct Stream {
     position: usize,
     /// The second of a pair of Box-Muller normals.
     spare_normal: Option<f64>,
+    /// That of the latest binomial, which the next is likely to share.
+    pub(super) envelope: Option<Envelope>,
     pub normal_kind: NormalKind,
     pub sample_kind: SampleKind,
 }
@@ -54,7 +59,15 @@ impl Stream {
 
     fn with_state(state: [u32; WORDS], position: usize) -> Self {
         let (normal_kind, sample_kind) = Default::default();
-        Self { state, output: state.map(temper), position, spare_normal: None, normal_kind, sample_kind }
+        Self {
+            state,
+            output: state.map(temper),
+            position,
+            spare_normal: None,
+            envelope: None,
+            normal_kind,
+            sample_kind,
+        }
     }
 
     /// Starts afresh from a seed, keeping the kinds.
@@ -141,12 +154,20 @@ impl Stream {
         if self.normal_kind != NormalKind::Inversion {
             return (0..count).map(|_| self.normal()).collect();
         }
-        let mut values = Vec::with_capacity(count);
-        while values.len() < count {
-            let done = values.len();
-            values.extend((done..count.min(done + 1024)).map(|_| self.fine_uniform()));
-            normal_quantiles(&mut values[done..]);
+        const PIECE: usize = 1 << 13;
+        let mut uniforms = |count: usize| Vec::from_iter((0..count).map(|_| self.fine_uniform()));
+        if count < 8 * PIECE {
+            let mut values = uniforms(count);
+            normal_quantiles(&mut values);
+            return values;
         }
+        // The threads take turns at the stream, and invert their pieces side by side.
+        let mut values = vec![0.0; count];
+        let pieces = values.chunks_mut(PIECE).map(|piece| (uniforms(piece.len()), piece));
+        pieces.par_bridge().for_each(|(mut drawn, piece)| {
+            normal_quantiles(&mut drawn);
+            piece.copy_from_slice(&drawn);
+        });
         values
     }
 }

@@ -1,10 +1,13 @@
 //! Robust locally weighted lines: Cleveland (1979), "Robust locally weighted regression and smoothing scatterplots".
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use rayon::prelude::*;
 
 use crate::numeric::descriptive::median;
+use crate::numeric::linalg::{dot, vectorised};
+use crate::numeric::summation::sum;
 
 /// The smooth of `y` at each of the ascending `x`. Each line is fitted to the nearest `fraction` of the points, and
 /// fits closer together than `delta` are replaced by interpolation. R's defaults are 2/3, three robustness
@@ -39,12 +42,10 @@ pub fn lowess(x: &[f64], y: &[f64], fraction: f64, iterations: usize, delta: f64
 }
 
 /// A weight that falls from one to zero as `distance` nears `limit`.
+#[inline(always)]
 pub(super) fn taper(distance: f64, limit: f64, shape: impl Fn(f64) -> f64) -> f64 {
-    match distance {
-        _ if distance <= 0.001 * limit => 1.0,
-        _ if distance <= 0.999 * limit => shape(distance / limit),
-        _ => 0.0,
-    }
+    let tapered = select_unpredictable(distance <= 0.999 * limit, shape(distance / limit), 0.0);
+    select_unpredictable(distance <= 0.001 * limit, 1.0, tapered)
 }
 
 /// The points at which a line is fitted, each with the window of its nearest neighbours.
@@ -65,18 +66,21 @@ fn anchors(x: &[f64], neighbours: usize, delta: f64) -> Vec<(usize, Range<usize>
 fn local_line(x: &[f64], y: &[f64], robustness: &[f64], centre: f64, window: &Range<usize>) -> Option<f64> {
     let radius = (centre - x[window.start]).max(x[window.end - 1] - centre);
     let points = window.start..window.end.max(x.partition_point(|&other| other <= centre));
-    let weight =
-        |at: usize| robustness[at] * taper((x[at] - centre).abs(), radius, |share| (1.0 - share.powi(3)).powi(3));
-    let weights: Vec<f64> = points.clone().map(weight).collect();
-    let total = Some(weights.iter().sum::<f64>()).filter(|&total| total > 0.0)?;
-    let weighted = || {
-        weights.iter().zip(&x[points.clone()]).zip(&y[points.clone()]).map(|((weight, x), y)| (weight / total, x, y))
-    };
-    let (x_mean, y_mean) =
-        weighted().fold((0.0, 0.0), |sums, (weight, x, y)| (sums.0 + weight * x, sums.1 + weight * y));
-    let (spread, joint) = weighted().fold((0.0, 0.0), |sums, (weight, x, y)| {
-        (sums.0 + weight * (x - x_mean).powi(2), sums.1 + weight * (x - x_mean) * y)
-    });
+    let (near, y, mut weights) = (&x[points.clone()], &y[points.clone()], robustness[points].to_vec());
+    let cube = |value: f64| value * value * value;
+    vectorised(
+        #[inline(always)]
+        || {
+            for (weight, x) in weights.iter_mut().zip(near) {
+                *weight *= taper((x - centre).abs(), radius, |share| cube(1.0 - cube(share)));
+            }
+        },
+    );
+    let total = Some(sum(&weights)).filter(|&total| total > 0.0)?;
+    let (x_mean, y_mean) = (dot(&weights, near) / total, dot(&weights, y) / total);
+    let offsets: Vec<f64> = near.iter().map(|x| x - x_mean).collect();
+    weights.iter_mut().zip(&offsets).for_each(|(weight, offset)| *weight *= offset);
+    let (spread, joint) = (dot(&weights, &offsets) / total, dot(&weights, y) / total);
     let has_slope = radius > 0.0 && f64::sqrt(spread) > 0.001 * (x[x.len() - 1] - x[0]);
     Some(if has_slope { y_mean + (centre - x_mean) * joint / spread } else { y_mean })
 }

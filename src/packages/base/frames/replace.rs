@@ -179,7 +179,9 @@ fn add_rows(r: &Interp, frame: &mut Value, rows: &Targets) -> Result<()> {
         return Ok(());
     }
     let mut labels = row_names_of(frame);
-    if (old == 0 || labels.range_start() == Some(1)) && rows.new_names.is_empty() {
+    let is_numbered = labels.range_start() == Some(1)
+        || labels.type_of() == Type::Integer && labels.integers()?.iter().zip(1..).all(|(&label, row)| label == row);
+    if (old == 0 || is_numbered) && rows.new_names.is_empty() {
         labels = Value::range(1, new);
     } else {
         let added =

@@ -74,7 +74,7 @@ fn cumprod(_: &Interp, args: &mut Args) -> Result {
     })
 }
 
-fn running_extreme(x: Value, better: fn(f64, f64) -> f64) -> Result {
+fn running_extreme(x: Value, better: impl Fn(f64, f64) -> f64) -> Result {
     if x.type_of() == Type::Complex {
         bail!("'cummax' and 'cummin' are not defined for complex numbers");
     }

@@ -3,7 +3,7 @@
 use super::LinearFit;
 use crate::eval::prelude::*;
 use crate::numeric::least_squares::{DEFAULT_TOLERANCE, Qr};
-use crate::numeric::linalg::dot;
+use crate::numeric::linalg::{View as MatrixView, dot, product};
 use crate::packages::base::algebra::qr_of;
 use crate::packages::modelling::{check_finite, pad};
 
@@ -95,15 +95,13 @@ fn influence(r: &Interp, value: &Value, with_coefficients: bool, residual_name: 
     let labels = named_residuals.names_value().or(named_residuals.dimnames_at(0));
     let mut parts = Record::new().with("hat", padded_with(value, Value::from(&leverages[..]).with_names(labels), 0.0)?);
     if with_coefficients {
-        let (triangle, mut changes) = (qr.triangle(), vec![0.0; residuals.len() * fit.rank]);
-        for row in 0..rows {
-            let mut direction: Vec<f64> = basis.iter().skip(row).step_by(rows).copied().collect();
-            triangle.solve(&mut direction);
-            for (response, block) in changes.chunks_exact_mut((rows * fit.rank).max(1)).enumerate() {
-                let cells = block.iter_mut().skip(row).step_by(rows).zip(&direction);
-                cells.for_each(|(cell, step)| {
-                    *cell = step * deleted_residual(residuals[response * rows + row], leverages[row])
-                });
+        let (triangle, mut changes) = (qr.triangle(), Vec::with_capacity(residuals.len() * fit.rank));
+        let (inverse, rank) = (triangle.inverse(), triangle.rank);
+        let directions = product(MatrixView::new(&basis, rows, rank), MatrixView::new(&inverse, rank, rank).t());
+        for own in residuals.chunks_exact(rows) {
+            let errors: Vec<f64> = own.iter().zip(&leverages).map(|(&own, &hat)| deleted_residual(own, hat)).collect();
+            for column in directions.as_slice().chunks_exact(rows) {
+                changes.extend(column.iter().zip(&errors).map(|(step, error)| step * error));
             }
         }
         let names = fit.names().select(&triangle.independent().to_vec().into());

@@ -1,5 +1,7 @@
 //! `regmatches`: the text at the positions that a search gave.
 
+use smallvec::{SmallVec, smallvec};
+
 use crate::eval::prelude::*;
 use crate::packages::base::strings::as_text;
 use crate::packages::base::strings::substrings::character_range;
@@ -11,12 +13,16 @@ declare!(
         .help("Replaces the text that a search found.", "x <- \"a1\"; regmatches(x, regexpr(\"1\", x)) <- \"2\""),
 );
 
+type Pieces<'a> = SmallVec<[&'a str; 3]>;
+/// The start and length of each match in one string.
+type Places = SmallVec<[(i32, i32); 2]>;
+
 /// For each string, the gap before its first match, that match, the next gap and so on to the last gap.
-fn pieces<'a>(x: &'a Value, positions: &Value) -> Result<Vec<Vec<&'a str>>> {
+fn pieces<'a>(x: &'a Value, positions: &Value) -> Result<Vec<Pieces<'a>>> {
     if x.len() != positions.len() {
         bail!("'x' and 'm' must have the same length");
     }
-    let places = |found: &Value| -> Result<Vec<(i32, i32)>> {
+    let places = |found: &Value| -> Result<Places> {
         let lengths = found.attr("match.length").map(Value::integers).transpose()?.unwrap_or_default();
         Ok(found
             .integers()?
@@ -25,12 +31,12 @@ fn pieces<'a>(x: &'a Value, positions: &Value) -> Result<Vec<Vec<&'a str>>> {
             .map(|(&at, &len)| (at, len))
             .collect())
     };
-    let places: Vec<Vec<_>> = match positions.is_list() {
+    let places: Vec<Places> = match positions.is_list() {
         true => positions.items().iter().map(places).collect::<Result<_>>()?,
-        false => places(positions)?.into_iter().map(|place| vec![place]).collect(),
+        false => places(positions)?.into_iter().map(|place| smallvec![place]).collect(),
     };
-    let cut = |(text, places): (&'a Text, Vec<(i32, i32)>)| {
-        let (mut pieces, mut done) = (Vec::new(), 0);
+    let cut = |(text, places): (&'a Text, Places)| {
+        let (mut pieces, mut done) = (Pieces::new(), 0);
         for (start, len) in places.into_iter().filter(|&(start, _)| start >= 0) {
             let found = character_range(text, start, start.saturating_add(len).saturating_sub(1));
             pieces.extend([&text[done.min(found.start)..found.start], &text[found.clone()]]);
@@ -52,7 +58,7 @@ fn regmatches(r: &Interp, args: &mut Args) -> Result {
     }
     let is_wanted = |at: usize| invert.is_none_or(|invert| invert == at.is_multiple_of(2));
     let chosen =
-        |pieces: &Vec<&str>| (0..pieces.len()).filter(|&at| is_wanted(at)).map(|at| pieces[at]).collect::<Value>();
+        |pieces: &Pieces| (0..pieces.len()).filter(|&at| is_wanted(at)).map(|at| pieces[at]).collect::<Value>();
     Ok(Value::list(pieces.iter().map(chosen)).with_names(x.names_value()))
 }
 
@@ -61,7 +67,8 @@ fn replace_matches(r: &Interp, args: &mut Args) -> Result {
     let invert = args.flag("invert")?;
     let mut replacements = (0..value.len()).cycle().map(|at| value.element(at));
     let mut changed = Vec::new();
-    for (text, mut pieces) in x.strings().iter().zip(pieces(&x, positions)?) {
+    for (text, pieces) in x.strings().iter().zip(pieces(&x, positions)?) {
+        let mut pieces = pieces.into_vec();
         // A plain vector of replacements has one for each string that matched; a list has one for every string.
         let is_due = positions.is_list() || invert || pieces.len() > 1;
         let new = as_text(r, &is_due.then(|| replacements.next()).flatten().into())?;

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use fancy_regex::{Regex, RegexBuilder};
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
 use super::syntax::translate;
 use crate::eval::prelude::*;
@@ -14,7 +15,7 @@ use crate::packages::base::strings::as_text;
 const MOST_KEPT: usize = 256;
 
 /// The bytes of a match, then those of each group that took part in it.
-pub(super) type Groups = Vec<Option<Range<usize>>>;
+pub(super) type Groups = SmallVec<[Option<Range<usize>>; 3]>;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct Dialect {
@@ -95,7 +96,12 @@ impl Pattern {
     pub fn find(&self, text: &str) -> Result<Option<Range<usize>>> {
         match self {
             Pattern::Literal(literal) => {
-                Ok(memchr::memmem::find(text.as_bytes(), literal.as_bytes()).map(|at| at..at + literal.len()))
+                let start = match literal.as_bytes() {
+                    [] => Some(0),
+                    &[byte] => memchr::memchr(byte, text.as_bytes()),
+                    bytes => memchr::memmem::find(text.as_bytes(), bytes),
+                };
+                Ok(start.map(|at| at..at + literal.len()))
             }
             Pattern::Regex(regex) => Ok(regex.find(text).map_err(gave_up)?.map(|found| found.range())),
         }
@@ -107,12 +113,14 @@ impl Pattern {
         match self {
             Pattern::Literal(literal) => {
                 let found = text.match_indices(literal.as_str()).take(most);
-                Ok(found.map(|(at, _)| vec![Some(at..at + literal.len())]).collect())
+                Ok(found.map(|(at, _)| smallvec![Some(at..at + literal.len())]).collect())
             }
             // Without groups, the faster search that tracks none will do.
-            Pattern::Regex(regex) if regex.captures_len() == 1 => {
-                regex.find_iter(text).take(most).map(|found| Ok(vec![Some(found.map_err(gave_up)?.range())])).collect()
-            }
+            Pattern::Regex(regex) if regex.captures_len() == 1 => regex
+                .find_iter(text)
+                .take(most)
+                .map(|found| Ok(smallvec![Some(found.map_err(gave_up)?.range())]))
+                .collect(),
             Pattern::Regex(regex) => {
                 let found = regex.captures_iter(text).take(most).map(|captures| captures.map_err(gave_up));
                 found

@@ -28,7 +28,8 @@ fn strsplit(r: &Interp, args: &mut Args) -> Result {
 
 /// Each search starts afresh on what is left, and an empty match at its start cuts off one character.
 fn split(mut rest: &str, pattern: &Pattern) -> Result {
-    let mut parts = Vec::new();
+    let is_by_character = matches!(pattern, Pattern::Literal(literal) if literal.is_empty());
+    let mut parts = Vec::with_capacity(if is_by_character { rest.len() } else { 4 });
     while let Some(first) = rest.chars().next() {
         let found = match pattern.find(rest)? {
             Some(found) if found.end == 0 => first.len_utf8()..first.len_utf8(),

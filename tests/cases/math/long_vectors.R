@@ -1,0 +1,10 @@
+# Long vectors are worked on in pieces, and give what short ones do.
+set.seed(3)
+x <- rnorm(530000)
+print(c(x[c(1, 8193, 530000)], runif(1)))
+y <- rev(x)
+at <- c(1, 16384, 16385, 530000)
+forms <- expression(x - y, (x + 0) - y, x - (y + 0), x - 2, 2 - x, 2 / (x + 0), (x + 0)^3, x %% 0.3)
+short <- list(x = x[at], y = y[at])
+print(sapply(forms, function(form) identical(eval(form)[at], eval(form, short))))
+print(identical(rev(y), x))
