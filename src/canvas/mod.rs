@@ -16,6 +16,7 @@ pub mod palettes;
 mod regions;
 pub mod render;
 mod scale;
+mod screens;
 mod style;
 mod symbols;
 #[cfg(test)]
@@ -31,6 +32,7 @@ pub use math::{Accent, Math};
 pub use page::{Cap, Dashes, Item, Page, Pen, Point, Rect, Run};
 pub use regions::{Margins, PlotSize, Regions};
 pub use scale::Scale;
+pub use screens::Screens;
 pub use style::{Clipping, Role, Style};
 pub use symbols::Mark;
 pub use text::{Anchor, Label, Lettering, Typeset};

@@ -131,7 +131,7 @@ impl Printer<'_> {
             "dim" | "dimnames" => x.type_of() != Type::Expression,
             "levels" => x.is_factor(),
             "row.names" => x.is_data_frame(),
-            _ => matches!(name, "comment" | "srcref"),
+            _ => matches!(name, "comment" | "srcref" | crate::value::TRAINING),
         };
         // The tag of an attribute continues that of another attribute, but not the path through a list.
         let outer = if self.tag.ends_with(')') { self.tag.clone() } else { std::mem::take(&mut self.tag) };

@@ -21,14 +21,8 @@ const OUT_OF_SCOPE: &[(&str, &str)] = &[
         "grid and lattice graphics",
         "xyplot bwplot densityplot histogram splom dotplot levelplot wireframe cloud viewport grid.arrange",
     ),
-    (
-        "this device: use pdf, png, jpeg or svg",
-        "postscript cairo_ps bmp tiff bitmap xfig pictex win.metafile dev.copy2eps savePlot",
-    ),
-    (
-        "this kind of drawing",
-        "rasterImage smoothScatter split.screen polypath cdplot assocplot fourfoldplot recordPlot",
-    ),
+    ("this device: use pdf, png, jpeg or svg", "cairo_ps bitmap xfig pictex savePlot"),
+    ("this kind of drawing", "rasterImage polypath cdplot assocplot fourfoldplot recordPlot"),
     ("compiled extensions", ".C .Call .Fortran .External .Internal .Primitive dyn.load sourceCpp cppFunction"),
     ("other programs", "system system2 shell"),
     ("a debugger or profiler", "browser debug debugonce undebug trace untrace recover Rprof"),

@@ -10,6 +10,10 @@ use super::{NA_INTEGER, Result, Symbol, Text, Type, Value, Vector, View, bail};
 #[derive(Clone, Default)]
 pub struct Attributes(Vec<(Symbol, Value)>);
 
+/// The attribute in which a fit keeps what R's lacks and our further methods need. `print`, `str` and `attributes`
+/// leave it out, so that they show what R shows.
+pub const TRAINING: &str = ".training";
+
 impl Attributes {
     #[inline]
     pub fn is_empty(&self) -> bool {

@@ -30,7 +30,7 @@ mod vector;
 use std::rc::Rc;
 
 pub use arithmetic::{Arithmetic, arithmetic, negate};
-pub use attributes::Attributes;
+pub use attributes::{Attributes, TRAINING};
 pub use build::Record;
 pub use coerce::{integer_to_real, real_to_integer, set_deparser};
 pub use collate::collate;

@@ -1,4 +1,4 @@
-//! Draws a page as antialiased pixels, and encodes them as PNG or JPEG.
+//! Draws a page as antialiased pixels.
 
 use super::outline::outline;
 use super::replay::{DOTS_PER_INCH, Dot, Ink, Surface, replay};
@@ -11,7 +11,7 @@ pub struct Pixels {
     pub width: u32,
     pub height: u32,
     pub rgba: Vec<u8>,
-    per_inch: f64,
+    pub(super) per_inch: f64,
 }
 
 /// Renders a page at so many pixels to the inch, over a `backdrop` that shows where the page is transparent.
@@ -24,31 +24,6 @@ pub fn pixels(page: &Page, per_inch: f64, backdrop: Colour) -> Result<Pixels> {
     let mut raster = Raster { pixmap, per_inch: per_inch as f32, window, mask: None, cap: LineCap::Round };
     replay(page, &mut raster);
     Ok(Pixels { width, height, rgba: raster.pixmap.take_demultiplied(), per_inch })
-}
-
-impl Pixels {
-    pub fn png(&self) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, self.width, self.height);
-        let per_metre = (self.per_inch / 0.0254).round() as u32;
-        encoder.set_color(png::ColorType::Rgba);
-        encoder.set_deflate_compression(png::DeflateCompression::Level(2));
-        encoder.set_filter(png::Filter::Up);
-        encoder.set_pixel_dims(Some(png::PixelDimensions { xppu: per_metre, yppu: per_metre, unit: png::Unit::Meter }));
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(&self.rgba)?;
-        writer.finish()?;
-        Ok(bytes)
-    }
-
-    /// With a `quality` from 1 to 100.
-    pub fn jpeg(&self, quality: u8) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        let [width, height] = [self.width, self.height].map(|side| u16::try_from(side).map_err(Error::other));
-        let encoder = jpeg_encoder::Encoder::new(&mut bytes, quality);
-        encoder.encode(&self.rgba, width?, height?, jpeg_encoder::ColorType::Rgba).map_err(Error::other)?;
-        Ok(bytes)
-    }
 }
 
 struct Raster {

@@ -24,6 +24,9 @@ pub trait Objective {
 
     /// Hears of the initial value as iteration 0, and then of the end of every line search.
     fn report(&mut self, _iteration: usize, _value: f64) {}
+
+    /// Hears the running commentary of the other methods, in R's words.
+    fn trace(&mut self, _text: std::fmt::Arguments) {}
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -26,11 +26,21 @@ pub fn minimise<O: Objective>(
         return Err(Failure::invalid("Function cannot be evaluated at initial parameters").into());
     }
     let tolerance = settings.relative_tolerance.powf(1.5) * size as f64;
+    objective.trace(format_args!(
+        "  Conjugate gradients function minimizer\nMethod: {}\ntolerance used in gradient test={}\n",
+        ["Fletcher Reeves", "Polak Ribiere", "Beale Sorenson"][update as usize],
+        fish_printf::sprintf!("%g", tolerance)
+    ));
     let mut trial = point.to_vec();
     loop {
         let (mut direction, mut previous, mut length) = (vec![0.0; size], vec![0.0; size], 1.0);
         for round in 0..size {
             check_interrupt()?;
+            let Outcome { value, value_count, gradient_count, .. } = outcome;
+            objective.trace(format_args!("{gradient_count} {value_count} {value:.6}\nparameters "));
+            for (x, at) in trial.iter().zip(1..) {
+                objective.trace(format_args!("{x:10.5} {}", if at % 7 == 0 || at == size { "\n" } else { "" }));
+            }
             outcome.gradient_count += 1;
             if outcome.gradient_count > settings.max_iterations {
                 return Ok(outcome);
@@ -50,6 +60,11 @@ pub fn minimise<O: Objective>(
             let taken =
                 if above > tolerance { line.search(objective, length, &mut trial, &mut outcome)? } else { None };
             if round == 0 && (taken.is_none() || (size == 1 && outcome.value <= settings.absolute_tolerance)) {
+                objective.trace(format_args!(
+                    "Exiting from conjugate gradients minimizer\n    {} function evaluations used\n    \
+                     {} gradient evaluations used\n",
+                    outcome.value_count, outcome.gradient_count
+                ));
                 return Ok(Outcome { converged: true, ..outcome });
             }
             let Some(taken) = taken else { break };
@@ -85,9 +100,11 @@ impl Line<'_> {
                         nearer if nearer < value => outcome.value = nearer,
                         _ => drop(step(self.origin, self.direction, length, trial)),
                     }
+                    objective.trace(format_args!(" i{} ", if outcome.value < value { '<' } else { '>' }));
                 }
                 return Ok(Some(length));
             }
+            objective.trace(format_args!("*"));
             length *= STEP_REDUCTION;
         }
         Ok(None)

@@ -37,6 +37,8 @@ pub enum Stop {
     Unbounded,
 }
 
+pub type Observer<'a, E> = dyn FnMut(&Iterate) -> Result<(), E> + 'a;
+
 pub struct Iterate {
     pub x: Vector,
     pub value: f64,
@@ -45,8 +47,8 @@ pub struct Iterate {
 }
 
 impl<E> Newton<'_, E> {
-    /// The last point, why it is the last, and the number of iterations.
-    pub fn minimise(&self, start: &[f64]) -> Result<(Iterate, Stop, usize), E> {
+    /// The last point, why it is the last, and the number of iterations. `observe` hears of each earlier point.
+    pub fn minimise(&self, start: &[f64], observe: &mut Observer<E>) -> Result<(Iterate, Stop, usize), E> {
         let (mut central, mut rescale, mut long_steps) = (false, true, 0);
         let first = (self.function)(start)?;
         let update_tolerance = if first.gradient.is_some() { self.noise } else { self.noise.sqrt() };
@@ -57,6 +59,7 @@ impl<E> Newton<'_, E> {
         }
         let mut secant = Matrix::from_diagonal(&Vector::from_column_slice(self.typical).map(|unit| unit.powi(-2)));
         let mut iteration = 1;
+        observe(&here)?;
         loop {
             let mut direction = descent(here.hessian.as_ref().unwrap_or(&secant), &here.gradient);
             direction *= (self.longest_step / self.length(&direction)).min(1.0);
@@ -93,6 +96,7 @@ impl<E> Newton<'_, E> {
                     secant.ger(-1.0 / step.dot(&predicted), &predicted, &predicted, 1.0);
                 }
             }
+            observe(&next)?;
             (here, iteration) = (next, iteration + 1);
         }
     }

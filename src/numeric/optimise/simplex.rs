@@ -41,18 +41,25 @@ pub fn minimise<O: Objective>(
     }
     let tolerance = settings.relative_tolerance * (first.value.abs() + settings.relative_tolerance);
     let evaluations = std::cell::Cell::new(1);
-    let mut vertex = |point: Vec<f64>| {
+    let vertex = |objective: &mut O, point: Vec<f64>| {
         evaluations.set(evaluations.get() + 1);
         objective.value(&point).map(|value| Vertex { point, value: if value.is_finite() { value } else { HUGE } })
     };
     let mix = |a: f64, x: &[f64], b: f64, y: &[f64]| x.iter().zip(y).map(|(x, y)| a * x + b * y).collect::<Vec<f64>>();
     let step =
         Some(start.iter().fold(0.0, |step, x| f64::max(step, 0.1 * x.abs()))).filter(|&step| step > 0.0).unwrap_or(0.1);
+    objective.trace(format_args!(
+        "  Nelder-Mead direct search function minimizer\nfunction value for initial parameters = {:.6}\n  \
+         Scaled convergence tolerance is {}\nStepsize computed as {step:.6}\n",
+        first.value,
+        fish_printf::sprintf!("%g", tolerance)
+    ));
+    let mut last_move = "BUILD";
     let (mut simplex, mut best, mut size) = (vec![first], 0, step * start.len() as f64);
     for axis in 0..start.len() {
         let mut point = start.to_vec();
         point[axis] += step;
-        simplex.push(vertex(point)?);
+        simplex.push(vertex(objective, point)?);
     }
     let ending = loop {
         check_interrupt()?;
@@ -65,23 +72,29 @@ pub fn minimise<O: Objective>(
         if highest <= lowest + tolerance || lowest <= settings.absolute_tolerance {
             break Ending::Converged;
         }
+        objective.trace(format_args!("{last_move:16}{:4} {highest:.6} {lowest:.6}\n", evaluations.get()));
         let others =
             |axis: usize| simplex.iter().fold(-simplex[worst].point[axis], |total, vertex| total + vertex.point[axis]);
         let centre: Vec<f64> = (0..start.len()).map(|axis| others(axis) / start.len() as f64).collect();
-        let reflected = vertex(mix(1.0 + factors.reflection, &centre, -factors.reflection, &simplex[worst].point))?;
+        let reflected =
+            vertex(objective, mix(1.0 + factors.reflection, &centre, -factors.reflection, &simplex[worst].point))?;
         if reflected.value < lowest {
-            let expanded = vertex(mix(factors.expansion, &reflected.point, 1.0 - factors.expansion, &centre))?;
-            simplex[worst] = if expanded.value < reflected.value { expanded } else { reflected };
+            let expanded =
+                vertex(objective, mix(factors.expansion, &reflected.point, 1.0 - factors.expansion, &centre))?;
+            (simplex[worst], last_move) =
+                if expanded.value < reflected.value { (expanded, "EXTENSION") } else { (reflected, "REFLECTION") };
         } else {
             let improved = reflected.value < highest;
+            last_move = if improved { "LO-REDUCTION" } else { "HI-REDUCTION" };
             if improved {
                 simplex[worst] = reflected;
             }
             let contracted =
-                vertex(mix(1.0 - factors.contraction, &simplex[worst].point, factors.contraction, &centre))?;
+                vertex(objective, mix(1.0 - factors.contraction, &simplex[worst].point, factors.contraction, &centre))?;
             if contracted.value < simplex[worst].value {
                 simplex[worst] = contracted;
             } else if !improved {
+                last_move = "SHRINK";
                 let anchor = simplex[best].point.clone();
                 let shrink = |point: &[f64]| {
                     point.iter().zip(&anchor).map(|(x, to)| factors.contraction * (x - to) + to).collect::<Vec<_>>()
@@ -93,7 +106,7 @@ pub fn minimise<O: Objective>(
                     break Ending::Degenerate;
                 } else if evaluations.get() <= settings.max_iterations {
                     for (at, point) in points.into_iter().enumerate().filter(|(at, _)| *at != best) {
-                        simplex[at] = vertex(point)?;
+                        simplex[at] = vertex(objective, point)?;
                     }
                     continue;
                 }
@@ -103,6 +116,10 @@ pub fn minimise<O: Objective>(
             break Ending::TooManyEvaluations;
         }
     };
+    objective.trace(format_args!(
+        "Exiting from Nelder Mead minimizer\n    {} function evaluations used\n",
+        evaluations.get()
+    ));
     let ending = if evaluations.get() > settings.max_iterations { Ending::TooManyEvaluations } else { ending };
     Ok((simplex.swap_remove(best), evaluations.get(), ending))
 }

@@ -16,11 +16,20 @@ use crate::numeric::{Failure, check_interrupt};
 
 type Terms = SmallVec<[f64; 15]>;
 
+/// How one predictor enters the local fits.
+#[derive(Clone, Copy, Default)]
+pub struct Role {
+    /// Distance along it does not count, so that the surface is a polynomial in it once the others are fixed.
+    pub is_parametric: bool,
+    pub drops_square: bool,
+}
+
 pub struct Loess<'a> {
     /// One to four finite predictors, on comparable scales.
     pub x: View<'a>,
     pub span: f64,
     pub degree: usize,
+    pub roles: &'a [Role],
     /// `None` fits at every point directly.
     pub partition: Option<Partition>,
 }
@@ -46,7 +55,8 @@ pub struct Surface<'a> {
 impl<'a> Loess<'a> {
     pub fn term_count(&self) -> usize {
         let axes = self.x.columns();
-        [1, 1 + axes, (axes + 1) * (axes + 2) / 2][self.degree]
+        let dropped = self.roles.iter().filter(|role| role.drops_square).count();
+        [1, 1 + axes, (axes + 1) * (axes + 2) / 2 - dropped][self.degree]
     }
 
     pub fn row(&self, row: usize) -> Vec<f64> {
@@ -54,7 +64,8 @@ impl<'a> Loess<'a> {
     }
 
     fn squared_distance(&self, row: usize, centre: &[f64]) -> f64 {
-        centre.iter().enumerate().map(|(axis, centre)| (self.x.at(row, axis) - centre).powi(2)).sum()
+        let local = centre.iter().enumerate().filter(|&(axis, _)| !self.roles[axis].is_parametric);
+        local.map(|(axis, centre)| (self.x.at(row, axis) - centre).powi(2)).sum()
     }
 
     /// The tricube weight of an observation and its polynomial terms, unless it is out of reach.
@@ -67,7 +78,9 @@ impl<'a> Loess<'a> {
         for (first, second) in
             (1..=axes).flat_map(|first| (first..=axes).map(move |second| (first, second))).filter(|_| self.degree > 1)
         {
-            terms.push(terms[first] * terms[second]);
+            if first != second || !self.roles[first - 1].drops_square {
+                terms.push(terms[first] * terms[second]);
+            }
         }
         Some(((1.0 - distance.powi(3)).powi(3), terms))
     }
@@ -118,7 +131,8 @@ impl<'a> Loess<'a> {
     }
 
     /// The traces of `M = (I - L)(I - L)'` and of its square, from that of the smoother `L`. The formula has the form
-    /// of Cleveland and Grosse's; its constants were fitted to what R reports. There are none for degree zero.
+    /// of Cleveland and Grosse's, but its constants are no paper's: they were fitted to what R reports.
+    /// There are none for degree zero.
     pub fn approximate_traces(&self, trace: f64) -> Option<[f64; 2]> {
         const POWERS: [[[f64; 3]; 2]; 8] = [
             [[0.0, 0.380266, 0.5886043], [-0.04238212, 0.2254512, 0.2914126]],
@@ -167,10 +181,15 @@ impl<'a> Loess<'a> {
         let excess = |[level, rough, smooth]: [f64; 3]| {
             (level + shape.at(smoothness, 0)).exp() * smoothness.powf(rough) * (1.0 - smoothness).powf(smooth)
         };
-        Some(
-            POWERS[4 * self.degree.checked_sub(1)? + self.x.columns() - 1]
-                .map(|powers| n - trace * excess(powers).exp()),
-        )
+        // With squares dropped, the fit lies between the linear and the quadratic one as its number of terms does.
+        let (axes, highest) = (self.x.columns(), self.degree.checked_sub(1)?);
+        let dropped =
+            self.roles.iter().filter(|role| role.drops_square).count() as f64 / (axes * (axes + 1) / 2) as f64;
+        Some([0, 1].map(|which| {
+            let [linear, own] =
+                [0, highest].map(|degree| n - trace * excess(POWERS[4 * degree + axes - 1][which]).exp());
+            own + dropped * (linear - own)
+        }))
     }
 }
 

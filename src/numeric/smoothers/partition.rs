@@ -26,8 +26,8 @@ pub struct Partition {
 pub type Contribution = (usize, Vec<f64>);
 
 impl Partition {
-    /// Halves a box around the rows of `x` until no cell holds more than `capacity` of them.
-    pub fn new(x: View, capacity: usize) -> Self {
+    /// Halves a box around the rows of `x` until no cell holds more than `capacity` of them. Only `axes` are cut.
+    pub fn new(x: View, axes: &[usize], capacity: usize) -> Self {
         let widened = |(low, high): (f64, f64)| {
             let margin = 0.005 * (high - low).max(1e-10 * low.abs().max(high.abs()) + 1e-30);
             [low - margin, high + margin]
@@ -40,7 +40,7 @@ impl Partition {
         let mut waiting = vec![(0, (0..x.rows()).collect::<Vec<_>>())];
         while let Some((cell, mut rows)) = waiting.pop() {
             if rows.len() > capacity.max(1)
-                && let Some((axis, at, count)) = partition.choose_cut(x, cell, &mut rows)
+                && let Some((axis, at, count)) = partition.choose_cut(x, axes, cell, &mut rows)
             {
                 let below = partition.split(cell, axis, at);
                 waiting.extend([(below + 1, rows.split_off(count)), (below, rows)]);
@@ -51,12 +51,12 @@ impl Partition {
 
     /// The widest axis, where to cut it, and how many of the rows, now in order, lie below. The cut is the gap
     /// between distinct values that is nearest to the median.
-    fn choose_cut(&self, x: View, cell: usize, rows: &mut [usize]) -> Option<(usize, f64, usize)> {
+    fn choose_cut(&self, x: View, axes: &[usize], cell: usize, rows: &mut [usize]) -> Option<(usize, f64, usize)> {
         let spread = |axis: usize| {
             let (low, high) = extremes(&rows.iter().map(|&row| x.at(row, axis)).collect::<Vec<_>>());
             high - low
         };
-        let axis = (0..x.columns()).rev().max_by(|&a, &b| spread(a).total_cmp(&spread(b)))?;
+        let axis = axes.iter().copied().rev().max_by(|&a, &b| spread(a).total_cmp(&spread(b)))?;
         rows.sort_by(|&a, &b| x.at(a, axis).total_cmp(&x.at(b, axis)));
         let (value, middle) = (|rank: usize| x.at(rows[rank], axis), (rows.len() - 1) / 2);
         let outwards = (0..=middle).flat_map(|offset| [middle + offset, middle - offset]);

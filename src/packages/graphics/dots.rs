@@ -50,7 +50,7 @@ fn stripchart(r: &Interp, args: &mut Args) -> Result {
     if places.len() != groups.len() {
         bail!("'at' must have length equal to the number {} of groups", groups.len());
     }
-    let [first, last] = finite_range(&places);
+    let [first, last] = [1.0, groups.len() as f64];
     let band = match method {
         "jitter" if groups.len() == 1 => [first - 5.0 * jitter, last + 5.0 * jitter],
         "jitter" => [first - 2.0 * jitter, last + 2.0 * jitter],

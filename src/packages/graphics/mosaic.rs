@@ -17,7 +17,7 @@ declare!(
         mosaicplot
     )
     .generic()
-    .lacks("margin type")
+    .lacks("type")
     .invisible()
     .help(
         "Shows a contingency table as tiles with areas in proportion to the counts.",
@@ -112,23 +112,6 @@ impl Mosaic<'_> {
         }
     }
 
-    /// The colour of a cell's Pearson residual under independence: blue for too many, red for too few.
-    fn shade(&self, cell: usize) -> &'static str {
-        let total: f64 = self.counts.iter().sum();
-        let share = |variable: usize| {
-            let level = |cell: usize| cell / self.stride(variable) % self.extents[variable];
-            (0..self.counts.len())
-                .filter(|&other| level(other) == level(cell))
-                .map(|other| self.counts[other])
-                .sum::<f64>()
-                / total
-        };
-        let expected = total * (0..self.extents.len()).map(share).product::<f64>();
-        let residual = (self.counts[cell] - expected) / expected.sqrt();
-        ["#FF0000", "#FF8080", "white", "#8080FF", "#0000FF"]
-            [[-4.0, -2.0, 2.0, 4.0].iter().filter(|&&limit| residual > limit).count()]
-    }
-
     fn label(&self, canvas: &mut Canvas, area: Rect, size: f64) {
         for &(variable, level, tile) in &self.labels {
             let (side, shares) = (label_side(variable, self.splits[variable].0), tile.shares_of(area).at(0.5, 0.5));
@@ -146,6 +129,19 @@ impl Mosaic<'_> {
             );
         }
     }
+}
+
+/// The colours of the Pearson residuals from a log-linear model, by default that of independence: blue for too many,
+/// red for too few.
+fn shades(r: &Interp, table: &Value, margins: Option<&Value>) -> Result {
+    let margins = margins.cloned().unwrap_or_else(|| Value::range(1, table.dim().unwrap_or_default().len()));
+    let model = r.call("loglin", args![table, margins, "fit" => true, "print" => false])?;
+    let shade = |(count, expected): (&f64, &f64)| {
+        let residual = (count - expected) / expected.sqrt();
+        ["#FF0000", "#FF8080", "white", "#8080FF", "#0000FF"]
+            [[-4.0, -2.0, 2.0, 4.0].iter().filter(|&&limit| residual > limit).count()]
+    };
+    Ok(table.reals()?.iter().zip(model.require("fit")?.reals()?.iter()).map(shade).collect())
 }
 
 fn label_side(variable: usize, is_across: bool) -> Side {
@@ -174,7 +170,7 @@ fn mosaicplot(r: &Interp, args: &mut Args) -> Result {
     let mut mosaic = Mosaic { table: &table, counts, extents, splits, tiles: Vec::new(), labels: Vec::new() };
     let is_shaded = options.get("shade").is_some_and(|shade| !shade.is_false());
     let fills = match options.get("color") {
-        _ if is_shaded => (0..table.len()).map(|cell| mosaic.shade(cell)).collect(),
+        _ if is_shaded => shades(r, &table, options.get("margin"))?,
         Some(chosen) if chosen.is_true() => r.call("gray.colors", args![last])?,
         Some(chosen) if !chosen.is_false() => chosen.clone(),
         _ => "grey".into(),

@@ -1,7 +1,7 @@
 //! One open device: a canvas, and where its pages go.
 
-use crate::canvas::render::{Document, pixels, svg};
-use crate::canvas::{Canvas, Colour, Page};
+use crate::canvas::render::{Document, pixels, postscript, svg};
+use crate::canvas::{Canvas, Colour, Page, Screens};
 use crate::value::{Attributes, Error, Result};
 use std::path::{Path, PathBuf};
 
@@ -10,8 +10,12 @@ pub(super) enum Format {
     Png,
     /// With its quality.
     Jpeg(u8),
+    Bmp,
+    /// Compressed or not.
+    Tiff(bool),
     Svg,
     Pdf,
+    PostScript,
 }
 
 /// The name of a file, perhaps with a place such as `%03d` for the page number.
@@ -44,6 +48,7 @@ pub(super) enum Destination {
     Folder(PathBuf),
     EachPage(FileName, Format),
     OneFile(PathBuf, Box<Document>),
+    PostScript(PathBuf, Vec<Page>),
 }
 
 pub struct Device {
@@ -53,6 +58,7 @@ pub struct Device {
     pub resolution: f64,
     /// Graphical parameters that have been set but change nothing here.
     pub inert_parameters: Attributes,
+    pub screens: Screens,
     pub(super) destination: Destination,
     /// The number of the current page: among this device's, or among all figures if it is a default device's.
     pub(super) page_number: usize,
@@ -70,14 +76,18 @@ fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 
 impl Device {
     pub(super) fn new(name: &'static str, canvas: Canvas, resolution: f64, destination: Destination) -> Device {
-        let inert_parameters = Attributes::default();
-        Device { name, canvas, resolution, inert_parameters, destination, page_number: 0, items_taken: None }
+        let (inert_parameters, screens) = Default::default();
+        Device { name, canvas, resolution, inert_parameters, screens, destination, page_number: 0, items_taken: None }
     }
 
     pub(super) fn save(&mut self, page: &Page) -> Result<()> {
         let (path, format) = match &mut self.destination {
             Destination::Nowhere | Destination::Console => return Ok(()),
             Destination::OneFile(_, document) => return Ok(document.add(page)?),
+            Destination::PostScript(_, pages) => {
+                pages.push(page.clone());
+                return Ok(());
+            }
             Destination::Folder(folder) => (folder.join(format!("plot{:03}.png", self.page_number)), Format::Png),
             Destination::EachPage(name, format) => (name.numbered(self.page_number), *format),
         };
@@ -85,6 +95,9 @@ impl Device {
         let bytes = match format {
             Format::Png => pixels(page, self.resolution, backdrop)?.png()?,
             Format::Jpeg(quality) => pixels(page, self.resolution, Colour::WHITE)?.jpeg(quality)?,
+            Format::Bmp => pixels(page, self.resolution, Colour::WHITE)?.bmp(),
+            Format::Tiff(compressed) => pixels(page, self.resolution, Colour::WHITE)?.tiff(compressed)?,
+            Format::PostScript => postscript(std::slice::from_ref(page)).into_bytes(),
             Format::Svg => svg(page).into_bytes(),
             Format::Pdf => {
                 let mut document = Document::default();
@@ -101,6 +114,7 @@ impl Device {
         }
         match self.destination {
             Destination::OneFile(path, document) => write(&path, &document.finish()),
+            Destination::PostScript(path, pages) => write(&path, postscript(&pages).as_bytes()),
             _ => Ok(()),
         }
     }

@@ -2,6 +2,7 @@
 
 mod colours;
 mod coordinates;
+mod copy;
 mod device;
 mod devices;
 mod open;

@@ -1,10 +1,12 @@
-//! Opening devices, and copying a page from one to another.
+//! Opening devices.
 
+use super::colours;
 use super::device::{Destination, Device, FileName, Format, cannot_write};
-use super::devices::{add, current, described, open_default, select};
-use super::{colours, new_figure, with_canvas};
-use crate::canvas::{Canvas, Colour, Item, Point, Rect};
+use super::devices::{add, open_default};
+use crate::canvas::{Canvas, Colour};
 use crate::eval::prelude::*;
+use crate::packages::graphics::Options;
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 
 const MOST_INCHES: f64 = 2000.0;
@@ -26,8 +28,8 @@ pub(super) fn one_file(path: PathBuf) -> Result<Destination> {
     Ok(Destination::OneFile(path, Box::default()))
 }
 
-fn file_name(r: &Interp, args: &Args, parameter: &str) -> Result<FileName> {
-    let mut pattern = args.text(parameter)?.to_owned();
+fn file_named(r: &Interp, pattern: &str) -> Result<FileName> {
+    let mut pattern = pattern.to_owned();
     if pattern.starts_with('~') {
         pattern = r.call("path.expand", args![pattern])?.as_str().unwrap_or_default().to_owned();
     }
@@ -37,15 +39,18 @@ fn file_name(r: &Interp, args: &Args, parameter: &str) -> Result<FileName> {
 }
 
 fn size(args: &Args, per_inch: f64) -> Result<[f64; 2]> {
-    let size = [args.real("width")? / per_inch, args.real("height")? / per_inch];
+    checked([args.real("width")? / per_inch, args.real("height")? / per_inch])
+}
+
+fn checked(size: [f64; 2]) -> Result<[f64; 2]> {
     if !size.iter().all(|&side| side > 0.0 && side <= MOST_INCHES) {
         bail!("invalid width or height: a page's sides must be above 0 and at most {MOST_INCHES} inches");
     }
     Ok(size)
 }
 
-fn canvas(r: &Interp, args: &Args, per_inch: f64) -> Result<Canvas> {
-    let ([width, height], point_size) = (size(args, per_inch)?, args.real("pointsize")?);
+fn canvas(r: &Interp, args: &Args, [width, height]: [f64; 2]) -> Result<Canvas> {
+    let point_size = args.real("pointsize")?;
     if !(point_size > 0.0 && point_size.is_finite()) {
         bail!("invalid 'pointsize' argument");
     }
@@ -73,6 +78,22 @@ declare!(
     )
     .invisible()
     .help("Draws to JPEG files.", "jpeg(tempfile()); plot(cars); dev.off()"),
+    builtin(
+        "bmp",
+        "filename = \"Rplot%03d.bmp\", width = 480, height = 480, units = \"px\", pointsize = 12, bg = \"white\", \
+         res = NA, family, type, antialias",
+        bitmap
+    )
+    .invisible()
+    .help("Draws to Windows bitmap files.", "bmp(tempfile()); plot(cars); dev.off()"),
+    builtin(
+        "tiff",
+        "filename = \"Rplot%03d.tiff\", width = 480, height = 480, units = \"px\", pointsize = 12, \
+         compression = \"none\", bg = \"white\", res = NA, family, type, antialias",
+        bitmap
+    )
+    .invisible()
+    .help("Draws to TIFF files.", "tiff(tempfile()); plot(cars); dev.off()"),
 );
 fn bitmap(r: &Interp, args: &mut Args) -> Result {
     let given = args.value("res")?.as_real().filter(|resolution| !resolution.is_nan());
@@ -84,16 +105,25 @@ fn bitmap(r: &Interp, args: &mut Args) -> Result {
         "cm" => 2.54,
         _ => 25.4,
     };
-    let canvas = canvas(r, args, per_inch)?;
+    let canvas = canvas(r, args, size(args, per_inch)?)?;
     let [width, height] = [canvas.regions.device.width(), canvas.regions.device.height()].map(|side| side * resolution);
     if !(width.min(height) >= 0.5 && width.max(height) < 32768.0 && width * height <= MOST_PIXELS) {
         bail!("invalid size: an image has from 1 to 32767 pixels on a side, and at most 250 million in all");
     }
-    let format =
-        if args.name() == "png" { Format::Png } else { Format::Jpeg(args.integer("quality")?.clamp(1, 100) as u8) };
+    let format = match args.name() {
+        "png" => Format::Png,
+        "bmp" => Format::Bmp,
+        "tiff" => Format::Tiff(args.text("compression")? != "none"),
+        _ => Format::Jpeg(args.integer("quality")?.clamp(1, 100) as u8),
+    };
     add(
         r,
-        Device::new(args.name(), canvas, resolution, Destination::EachPage(file_name(r, args, "filename")?, format)),
+        Device::new(
+            args.name(),
+            canvas,
+            resolution,
+            Destination::EachPage(file_named(r, args.text("filename")?)?, format),
+        ),
     )?;
     Ok(Value::Null)
 }
@@ -104,8 +134,8 @@ declare!(
         "filename = \"Rplot%03d.svg\", width = 7, height = 7, pointsize = 12, onefile = FALSE, family, \
          bg = \"white\", antialias",
         |r, args| {
-            let destination = Destination::EachPage(file_name(r, args, "filename")?, Format::Svg);
-            add(r, Device::new("svg", canvas(r, args, 1.0)?, 72.0, destination)).map(|()| Value::Null)
+            let destination = Destination::EachPage(file_named(r, args.text("filename")?)?, Format::Svg);
+            add(r, Device::new("svg", canvas(r, args, size(args, 1.0)?)?, 72.0, destination)).map(|()| Value::Null)
         }
     )
     .invisible()
@@ -129,21 +159,81 @@ declare!(
     .help("The same as pdf.", "cairo_pdf(tempfile()); plot(cars); dev.off()"),
 );
 fn pdf(r: &Interp, args: &Args, parameter: &str) -> Result {
-    let mut canvas = canvas(r, args, 1.0)?;
+    let mut canvas = canvas(r, args, size(args, 1.0)?)?;
     canvas.whole_points = true;
+    warn_of_print_settings(args);
+    let destination = match args.optional(parameter)? {
+        None => Destination::Nowhere,
+        Some(_) if args.flag("onefile")? => one_file(file_named(r, args.text(parameter)?)?.numbered(1))?,
+        Some(_) => Destination::EachPage(file_named(r, args.text(parameter)?)?, Format::Pdf),
+    };
+    add(r, Device::new(args.name(), canvas, 72.0, destination))?;
+    Ok(Value::Null)
+}
+
+fn warn_of_print_settings(args: &Args) {
     let usual = |name: &str, value: &Value| name == "paper" && value.as_str() == Some("special");
     for arg in args.supplied().iter().filter(|arg| ["paper", "fg", "colormodel", "title"].contains(&arg.label())) {
         if !usual(arg.label(), &arg.value) {
             warn(format!("'{}' has no effect in yhat", arg.label()));
         }
     }
-    let destination = match args.optional(parameter)? {
-        None => Destination::Nowhere,
-        Some(_) if args.flag("onefile")? => one_file(file_name(r, args, parameter)?.numbered(1))?,
-        Some(_) => Destination::EachPage(file_name(r, args, parameter)?, Format::Pdf),
+}
+
+/// Whether `setEPS` has made single square pages the default of `postscript`.
+#[derive(Default)]
+struct Encapsulated(Cell<bool>);
+
+declare!(
+    builtin(
+        "postscript",
+        "file, onefile, family, title, fonts, encoding, bg = \"transparent\", fg, width = 0, height = 0, horizontal, \
+         pointsize = 12, paper, pagecentre, colormodel, useKerning, fillOddEven",
+        postscript
+    )
+    .invisible()
+    .help("Draws to a PostScript file.", "postscript(tempfile()); plot(cars); dev.off()"),
+    builtin("setEPS", "", |r, args| {
+        r.state::<Encapsulated>().0.set(args.name() == "setEPS");
+        Ok(Value::Null)
+    })
+    .also("setPS")
+    .invisible()
+    .help("Chooses the defaults of postscript: figures to place in a document, or pages to print.", "setPS()"),
+    builtin(
+        "win.metafile",
+        "filename = \"Rplot%03d.wmf\", width = 7, height = 7, pointsize = 12, family",
+        |r, args| {
+            let asked = Some(args.text("filename")?).filter(|name| !name.is_empty()).unwrap_or("Rplot%03d");
+            let file = format!("{asked}.svg");
+            r.note(format!("yhat writes no metafiles. The figure goes to {file}, which Word and PowerPoint can place"));
+            Options::all(args).with("filename", file).call(r, "svg", [])
+        }
+    )
+    .invisible()
+    .help("Draws to SVG files, in place of Windows metafiles.", "win.metafile(tempfile()); plot(cars); dev.off()"),
+);
+fn postscript(r: &Interp, args: &mut Args) -> Result {
+    const WITHIN_A4: [f64; 2] = [210.0 / 25.4 - 0.5, 297.0 / 25.4 - 0.5];
+    let (is_figure, options) = (r.state::<Encapsulated>().0.get(), Options::all(args));
+    let [width, height] = match WITHIN_A4 {
+        _ if is_figure => [7.0; 2],
+        [short, long] if options.flag("horizontal", true) => [long, short],
+        upright => upright,
     };
-    add(r, Device::new(args.name(), canvas, 72.0, destination))?;
-    Ok(Value::Null)
+    let side = |name: &str, usual: f64| args.real(name).map(|given| if given == 0.0 { usual } else { given });
+    let mut canvas = canvas(r, args, checked([side("width", width)?, side("height", height)?])?)?;
+    canvas.whole_points = true;
+    warn_of_print_settings(args);
+    let is_one_file = options.flag("onefile", !is_figure);
+    let usual = if is_one_file { "Rplots.ps" } else { "Rplot%03d.ps" };
+    let name = file_named(r, if args.has("file") { args.text("file")? } else { usual })?;
+    let destination = if is_one_file {
+        Destination::PostScript(name.numbered(1), Vec::new())
+    } else {
+        Destination::EachPage(name, Format::PostScript)
+    };
+    add(r, Device::new("postscript", canvas, 72.0, destination)).map(|()| Value::Null)
 }
 
 declare!(
@@ -166,85 +256,4 @@ fn new_window(r: &Interp, args: &mut Args) -> Result {
     let file = names.find(|name| !Path::new(name).exists()).unwrap_or_default();
     open_default(r, size(args, 1.0)?, &file)?;
     Ok(Value::Null)
-}
-
-declare!(
-    builtin("dev.copy", "device, ..., which = dev.next()", |r, args| {
-        let open = args.has("device").then(|| args.function("device")).transpose()?;
-        let which = args.count("which")?;
-        copy(r, &|| {
-            open.as_ref().map_or_else(|| Ok(select(r, which).into()), |open| r.apply(open, args.dots().to_vec()))
-        })?;
-        Ok(described(r, Some(current(r))))
-    })
-    .help("Copies the page to another device.", "plot(cars); dev.copy(png, tempfile()); dev.off()"),
-    builtin("dev.print", "device = pdf, ...", |r, args| {
-        copy_and_close(r, &|| r.apply(&args.function("device")?, args.dots().to_vec()))
-    })
-    .help("Copies the page to a file.", "plot(cars); dev.print(pdf, tempfile())"),
-    builtin("dev.copy2pdf", "...", |r, args| copy_and_close(r, &|| r.call("pdf", args.dots().to_vec())))
-        .help("Copies the page to a PDF file.", "plot(cars); dev.copy2pdf(file = tempfile())"),
-);
-fn copy_and_close(r: &Interp, open: &dyn Fn() -> Result) -> Result {
-    let source = current(r);
-    copy(r, open)?;
-    r.call("dev.off", [])?;
-    Ok(described(r, select(r, source)))
-}
-
-/// Stretches the current page to fit the device that `open` makes current.
-fn copy(r: &Interp, open: &dyn Fn() -> Result) -> Result<()> {
-    if current(r) == 1 {
-        bail!("cannot copy from the null device");
-    }
-    let source = with_canvas(r, |canvas| canvas.clone())?;
-    open()?;
-    let Some(page) = &source.page else { return Ok(()) };
-    new_figure(r)?;
-    with_canvas(r, |canvas| {
-        let (from, to) = (page.bounds(), canvas.regions.device);
-        let stretch = |point: &mut Point| *point = to.at(point.x / from.width(), point.y / from.height());
-        let shrink = (to.width() / from.width()).min(to.height() / from.height());
-        let mut items = page.items.clone();
-        for item in &mut items {
-            match item {
-                Item::Clip(region) => *region = to.part(region.shares_of(from)),
-                Item::Line { points, .. } | Item::Polygon { points, .. } => points.iter_mut().for_each(stretch),
-                Item::Circle { centre, radius, .. } => {
-                    stretch(centre);
-                    *radius *= shrink;
-                }
-                Item::Text(run) => {
-                    let half = Point::polar(run.font.width(&run.text) / 2.0, run.degrees.to_radians());
-                    let mut middle = run.start + half;
-                    stretch(&mut middle);
-                    (run.start, run.font.size) = (middle - half * shrink, run.font.size * shrink);
-                }
-            }
-        }
-        let stretched = |region: Rect| to.part(region.shares_of(from));
-        (canvas.regions.figure, canvas.regions.plot) =
-            (stretched(source.regions.figure), stretched(source.regions.plot));
-        canvas.scales = source.scales;
-        canvas.page.iter_mut().for_each(|copy| copy.items.append(&mut items));
-    })
-}
-
-declare!(builtin("show.figure", "", show_figure).invisible().help(
-    "Opens the current page in the system's image viewer, and returns its file.",
-    "if (interactive()) show.figure()"
-));
-fn show_figure(r: &Interp, _: &mut Args) -> Result {
-    let Some(page) = with_canvas(r, |canvas| canvas.page.clone())? else { bail!("plot.new has not been called yet") };
-    let file = tempfile::Builder::new().prefix("yhat-figure-").suffix(".png").disable_cleanup(true).tempfile()?;
-    std::fs::write(file.path(), crate::canvas::render::pixels(&page, 120.0, Colour::WHITE)?.png()?)?;
-    let viewer = match std::env::consts::OS {
-        "macos" => "open",
-        "windows" => "explorer",
-        _ => "xdg-open",
-    };
-    if let Err(cause) = std::process::Command::new(viewer).arg(file.path()).spawn() {
-        r.note(format!("The figure is in {}, but {viewer} could not be started: {cause}", file.path().display()));
-    }
-    Ok(file.path().display().to_string().into())
 }

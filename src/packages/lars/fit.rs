@@ -3,9 +3,7 @@
 use crate::eval::prelude::*;
 use crate::numeric::least_angle::{self, Action, Method, Path, Predictors, Settings};
 use crate::packages::modelling::{labelled, training_matrix};
-
-/// R's fit forgets its data. An attribute keeps them for `fitted` and `residuals`, and the components stay R's.
-pub const TRAINING: &str = "training";
+use crate::value::TRAINING;
 
 declare!(
     builtin(

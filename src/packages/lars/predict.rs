@@ -1,10 +1,10 @@
 //! Coefficients and predictions anywhere along a path.
 
-use super::fit::TRAINING;
 use crate::eval::prelude::*;
 use crate::numeric::linalg::{self, Matrix, product};
 use crate::packages::modelling::{labelled, matching_columns};
 use crate::value::Dense;
+use crate::value::TRAINING;
 
 const MODES: [&str; 4] = ["step", "fraction", "norm", "lambda"];
 

@@ -7,9 +7,7 @@ use crate::numeric::ridge;
 use crate::packages::base::printing::with_first;
 use crate::packages::graphics::Options;
 use crate::packages::modelling::{Model, labelled, new_data, pad, print_call};
-
-/// R's fit forgets its formula and data. Keeping them in an attribute leaves its components as they are in R.
-const TRAINING: &str = "training";
+use crate::value::TRAINING;
 
 declare!(
     builtin(

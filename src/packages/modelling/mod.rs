@@ -23,7 +23,7 @@ pub use missing::{describe_missing, pad, pad_rows};
 pub use model::{Model, frame_of_fit, levels_by_name};
 pub use new_data::{check_classes, new_data};
 pub use plain_matrix::{labelled, matching_columns, numeric_matrix, training_matrix};
-pub use profile::ProfileGrid;
+pub use profile::{ProfileGrid, Trace, profile_limits};
 pub use report::*;
 pub use request::Request;
 pub use wald::{Estimated, formula_text, inverse_form, residual_df};

@@ -8,6 +8,7 @@ pub mod formulas;
 pub mod glm;
 pub mod hypothesis;
 pub mod linear;
+mod log_linear;
 mod multivariate;
 mod nonlinear;
 mod optimise;

@@ -86,6 +86,7 @@ declare!(
 );
 fn attributes(_: &Interp, args: &mut Args) -> Result {
     let mut all: Vec<_> = args.value("x")?.attributes().iter().map(|(name, value)| (name, value.clone())).collect();
+    all.retain(|(name, _)| *name != crate::value::TRAINING);
     all.sort_by_key(|(name, _)| *name != "names");
     Ok((!all.is_empty()).then(|| Record::from_iter(all)).into())
 }

@@ -4,6 +4,7 @@ mod cases;
 mod cook;
 mod intervals;
 mod panels;
+mod profiles;
 mod terms;
 
 pub use cases::{Cases, Cloud, frame_on_rows_of, largest, variable_of_fit};

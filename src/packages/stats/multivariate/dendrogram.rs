@@ -52,6 +52,7 @@ declare!(
         let upper = pruned(args.value("x")?, args.real("h")?, &mut lower)?.with_class(CLASS);
         Ok(Record::new().with("upper", upper).with("lower", lower).build())
     }),
+    builtin("merge.dendrogram", "x, y, ..., height, adjust = c(\"auto\", \"add.max\", \"none\")", merge),
     builtin("dendrapply", "X, FUN, ...", |r, args| map_nodes(r, args.value("X")?, &args.function("FUN")?, args.dots()))
         .help(
             "Applies a function to each node of a dendrogram.",
@@ -113,6 +114,37 @@ pub(super) fn from_tree(fit: &Value, leaf_height: &dyn Fn(f64) -> f64) -> Result
         made.push(branch(children.into(), height));
     }
     Ok(made.pop().unwrap_or_default().with_class(CLASS))
+}
+
+/// Joins trees under a new root. Trees that all count their leaves from 1 are renumbered in turn.
+fn merge(_: &Interp, args: &mut Args) -> Result {
+    let mut trees = vec![args.value("x")?.clone(), args.value("y")?.clone()];
+    trees.extend(args.dots().iter().map(|arg| arg.value.clone()));
+    if !trees.iter().all(|tree| tree.inherits(CLASS)) {
+        bail!("only dendrograms can be merged with a dendrogram");
+    }
+    let tallest = trees.iter().map(|tree| measure(tree, "height")).fold(0.0, f64::max);
+    let height = if args.has("height") { args.real("height")? } else { 1.1 * tallest };
+    if height < tallest {
+        bail!("'height' must be at least {tallest}, the maximal height of its components");
+    }
+    let numbers = |tree: &Value| leaves(tree).into_iter().filter_map(Value::as_real).collect::<Vec<f64>>();
+    let renumbers = match args.choice("adjust")? {
+        "auto" => trees.iter().all(|tree| numbers(tree).contains(&1.0)),
+        choice => choice == "add.max",
+    };
+    let mut taken = 0.0;
+    for tree in trees.iter_mut().filter(|_| renumbers) {
+        let mut pending = vec![&mut *tree];
+        while let Some(node) = pending.pop() {
+            match node.as_real().filter(|_| is_leaf(node)) {
+                Some(number) => *node = Value::from((number + taken) as i32).with_attributes(node.attributes().clone()),
+                None => pending.extend(node.items_mut().into_iter().flatten()),
+            }
+        }
+        taken = numbers(tree).into_iter().fold(taken, f64::max);
+    }
+    Ok(branch(trees.into_iter().map(|tree| tree.with_class(Value::Null)).collect(), height).with_class(CLASS))
 }
 
 fn to_tree(_: &Interp, args: &mut Args) -> Result {

@@ -3,8 +3,10 @@
 mod component_plots;
 mod covariance;
 mod dendrogram;
+mod dendrogram_plot;
 mod distances;
 mod factanal;
+mod heatmap;
 mod hierarchy;
 mod k_means;
 mod loadings;

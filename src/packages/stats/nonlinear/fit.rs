@@ -17,8 +17,8 @@ const CONTROLS: [&str; 7] = ["maxiter", "tol", "minFactor", "printEval", "warnOn
 const ACCESSORS: &str = "list(resid = function() resid, fitted = function() rhs, formula = function() form,
     deviance = function() dev, lhs = function() lhs, gradient = function() gradient, conv = function() conv,
     getPars = function() pars, getAllPars = function() pars, getStart = function() start, getEnv = function() env,
-    getLower = function() lower, getUpper = function() upper, Rmat = function() R,
-    predict = function(newdata = list()) eval(form[[length(form)]], as.list(newdata), env))";
+    getLower = function() lower, getUpper = function() upper, getMean = function() mean, Rmat = function() R,
+    predict = function(newdata = list()) eval(mean, as.list(newdata), env))";
 
 declare!(
     builtin(
@@ -68,11 +68,6 @@ impl Variables {
 
 fn nls(r: &Interp, args: &mut Args) -> Result {
     args.check_dots(&[])?;
-    if args.choice_of("algorithm", &["default", "plinear", "port"])? == "plinear" {
-        bail!(
-            "algorithm = \"plinear\" is not available in yhat: name the linear parameters in the formula and in 'start'"
-        );
-    }
     let (request, formula) = (
         Request::from_args(args)?,
         r.call("as.formula", args![args.value("formula")?, "env" => args.caller().clone()])?,
@@ -98,18 +93,22 @@ fn nls(r: &Interp, args: &mut Args) -> Result {
             unknown.iter().map(|name| (name, Value::from(1.0))).collect::<Record>().build()
         }
     };
-    let start = crate::value::unlist(&layout, true, true)?;
     let weights = frame.as_ref().and_then(|frame| frame.column("(weights)"));
     let bounds = [args.reals("lower")?.into_owned(), args.reals("upper")?.into_owned()];
-    let model = Model {
+    let mut model = Model {
         r,
         mean,
+        basis: None,
         env,
         layout,
         response: response.reals()?.into_owned(),
         root_weights: root_weights(weights)?,
         bounds,
     };
+    if args.choice_of("algorithm", &["default", "plinear", "port"])? == "plinear" {
+        model.make_partially_linear()?;
+    }
+    let start = crate::value::unlist(&model.layout, true, true)?;
     let is_within = |(at, value): (usize, &f64)| (model.bounds_of(at).0..=model.bounds_of(at).1).contains(value);
     if !start.reals()?.iter().enumerate().all(is_within) {
         bail!("the starting values must be numbers between 'lower' and 'upper'");
@@ -179,6 +178,7 @@ fn accessors(model: &Model, formula: &Value, outcome: Outcome, names: Option<&Va
         .with("resid", residuals)
         .with("rhs", fitted)
         .with("form", formula)
+        .with("mean", &model.mean)
         .with("dev", deviance)
         .with("lhs", &model.response[..])
         .with("gradient", Value::matrix(gradient, rows, count))

@@ -94,7 +94,7 @@ impl GaussNewton<'_> {
 
     /// `observe` hears of each point reached and its relative offset.
     pub fn run(&self, start: Vec<f64>, observe: &dyn Fn(&Linearised, f64)) -> Result<Outcome> {
-        let mut point = self.linearise(start)?;
+        let mut point = self.linearise(self.model.projected(start)?)?;
         if point.is_singular {
             bail!("singular gradient matrix at initial parameter estimates");
         }
@@ -124,6 +124,7 @@ impl GaussNewton<'_> {
                     let (lowest, highest) = self.model.bounds_of(at);
                     trial[at] = (trial[at] + factor * change).max(lowest).min(highest);
                 }
+                let trial = self.model.projected(trial)?;
                 let residuals = self.model.residuals(&self.model.finite_values(&trial)?)?;
                 if dot(&residuals, &residuals) <= point.deviance {
                     (point, factor, iterations) = (self.linearise(trial)?, f64::min(2.0 * factor, 1.0), iterations + 1);

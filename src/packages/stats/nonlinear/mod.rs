@@ -4,5 +4,6 @@ mod fit;
 mod gauss_newton;
 mod inference;
 mod model;
+mod profile;
 mod report;
 mod self_start;

@@ -1,10 +1,13 @@
 //! The right side of a nonlinear formula as a function of its parameters.
 
 use crate::eval::prelude::*;
+use crate::numeric::least_squares::{DEFAULT_TOLERANCE, Qr};
 
 pub(super) struct Model<'a> {
     pub r: &'a Interp,
     pub mean: Value,
+    /// In a partially linear model, the code for the columns that the last parameters multiply.
+    pub basis: Option<Value>,
     /// Holds the variables, and the parameters last tried.
     pub env: Env,
     /// The starting values, by name. Each may be a vector.
@@ -39,7 +42,8 @@ impl<'a> Model<'a> {
         let Value::Env(variables) = part(r, fit, "getEnv")? else { bail!("not a valid \"nls\" object") };
         Ok(Self {
             r,
-            mean: sides(&part(r, fit, "formula")?)?.1,
+            mean: part(r, fit, "getMean")?,
+            basis: None,
             env: Env::new(&variables),
             layout: part(r, fit, "getStart")?,
             response: part(r, fit, "lhs")?.into_reals()?,
@@ -59,6 +63,30 @@ impl<'a> Model<'a> {
             self.env.set(name, Value::from(own).with_attributes(shape.attributes().filtered(|name| name == "dim")));
         }
         self.r.eval(&self.mean, &self.env)
+    }
+
+    /// Makes the mean a linear combination of the columns that it gave, with the coefficients `.lin`.
+    pub fn make_partially_linear(&mut self) -> Result<()> {
+        let columns = self.values(&crate::value::unlist(&self.layout, true, false)?.reals()?)?;
+        self.layout.assign_field(".lin", Value::from(vec![0.0; columns.ncol()]).with_names(columns.dimnames_at(1)))?;
+        let product = Value::call("%*%", [Value::call("as.matrix", [self.mean.clone()]), Value::symbol(".lin")]);
+        self.basis = Some(std::mem::replace(&mut self.mean, Value::call("as.vector", [product])));
+        Ok(())
+    }
+
+    /// With any linear parameters at their best for the others: Kaufman's (1975) form of variable projection.
+    pub fn projected(&self, mut parameters: Vec<f64>) -> Result<Vec<f64>> {
+        let Some(basis) = &self.basis else { return Ok(parameters) };
+        self.finite_values(&parameters)?;
+        let (columns, rows) = (self.r.eval(basis, &self.env)?, self.response.len());
+        if columns.nrow() != rows {
+            bail!("the model gives {} values for {rows} observations", columns.nrow());
+        }
+        let design = columns.reals()?.chunks(rows).flat_map(|column| self.weighted(rows, |row| column[row])).collect();
+        let qr = Qr::new(design, rows, columns.ncol(), DEFAULT_TOLERANCE);
+        parameters.truncate(parameters.len() - columns.ncol());
+        parameters.extend(qr.coefficients(&self.weighted(rows, |row| self.response[row]), 0.0));
+        Ok(parameters)
     }
 
     pub fn finite_values(&self, parameters: &[f64]) -> Result {

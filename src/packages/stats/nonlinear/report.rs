@@ -64,7 +64,7 @@ declare!(
         fitted(r, args.value("object")?)?.with_attr("label", "Fitted values")
     )),
     builtin("residuals.nls", r#"object, type = c("response", "pearson"), ..."#, residuals),
-    builtin("predict.nls", "object, newdata, se.fit, interval, level, ...", predict).lacks("se.fit interval level"),
+    builtin("predict.nls", "object, newdata, se.fit, interval, level, ...", predict),
     builtin("summary.nls", "object, correlation = FALSE, symbolic.cor, ...", summary).lacks("symbolic.cor"),
     builtin("print.nls", "x, digits, ...", print_fit).invisible(),
     builtin("print.summary.nls", "x, digits, signif.stars, ...", print_summary).invisible(),
@@ -83,6 +83,9 @@ fn residuals(r: &Interp, args: &mut Args) -> Result {
 
 fn predict(r: &Interp, args: &mut Args) -> Result {
     let fit = args.value("object")?;
+    for name in ["se.fit", "interval", "level"].into_iter().filter(|name| args.has(name)) {
+        warn(format!("'{name}' has no effect for a nonlinear fit, in R or in yhat"));
+    }
     let Some(data) = new_data(r, args)? else { return fitted(r, fit) };
     let predictors = fit.field("dataClasses").and_then(Value::names).unwrap_or_default();
     if let Some(absent) = predictors.iter().find(|name| data.is_list() && data.position_of(name).is_none()) {

@@ -3,7 +3,7 @@
 use super::objective::{Callback, finite_or_largest, per_parameter};
 use crate::eval::prelude::*;
 use crate::numeric::linalg::Matrix;
-use crate::numeric::optimise::newton::{Evaluation, Newton};
+use crate::numeric::optimise::newton::{Evaluation, Iterate, Newton, Stop};
 
 declare!(
     builtin(
@@ -19,8 +19,6 @@ fn nlm(r: &Interp, args: &mut Args) -> Result {
     check_length::<f64>(4.0 * (count as f64).powi(2))?;
     if count == 0 || !start.iter().all(|x| x.is_finite()) {
         bail!("missing value in parameter");
-    } else if args.count("print.level")? > 0 {
-        warn("yhat prints no trace for nlm");
     }
     let evaluate = |x: &[f64]| {
         if !x.iter().all(|x| x.is_finite()) {
@@ -55,7 +53,19 @@ fn nlm(r: &Interp, args: &mut Args) -> Result {
         longest_step: args.real("stepmax")?,
         most_iterations: args.count("iterlim")?,
     };
-    let (best, stop, iterations) = method.minimise(&start)?;
+    let (detail, mut seen, mut last) = (args.count("print.level")?, 0, start.to_vec());
+    let (best, stop, iterations) = method.minimise(&start, &mut |point| {
+        if detail > 1 || (detail == 1 && seen == 0) {
+            print_point(r, seen, Some(point.x.iter().zip(&last).map(|(now, before)| now - before).collect()), point)?;
+        }
+        seen += 1;
+        last.copy_from_slice(point.x.as_slice());
+        Ok(())
+    })?;
+    if detail > 0 {
+        print_point(r, iterations, None, &best)?;
+        outln!(r, "{}\n", explanation(stop));
+    }
     Ok(Record::new()
         .with("minimum", best.value)
         .with("estimate", best.x.as_slice())
@@ -64,4 +74,33 @@ fn nlm(r: &Interp, args: &mut Args) -> Result {
         .with("code", stop as i32)
         .with("iterations", iterations)
         .build())
+}
+
+fn print_point(r: &Interp, iteration: usize, step: Option<Value>, point: &Iterate) -> Result<()> {
+    outln!(r, "iteration = {iteration}");
+    let parts = Record::new().with_some("Step:", step).with("Parameter:", point.x.as_slice());
+    let parts = parts.with("Function Value", point.value).with("Gradient:", point.gradient.as_slice()).build();
+    for (heading, values) in parts.named_items() {
+        outln!(r, "{heading}");
+        r.print(values)?;
+    }
+    r.write("\n");
+    Ok(())
+}
+
+fn explanation(stop: Stop) -> &'static str {
+    match stop {
+        Stop::FlatGradient => "Relative gradient close to zero.\nCurrent iterate is probably solution.",
+        Stop::ShortStep => "Successive iterates within tolerance.\nCurrent iterate is probably solution.",
+        Stop::NoDescent => {
+            "Last global step failed to locate a point lower than x.\n\
+             Either x is an approximate local minimum of the function,\n\
+             the function is too non-linear for this algorithm,\nor steptol is too large."
+        }
+        Stop::IterationLimit => "Iteration limit exceeded.  Algorithm failed.",
+        Stop::Unbounded => {
+            "Maximum step size exceeded 5 consecutive times.\nEither the function is unbounded below,\n\
+             becomes asymptotic to a finite value\nfrom above in some direction,\nor stepmx is too small."
+        }
+    }
 }

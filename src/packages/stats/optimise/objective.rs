@@ -137,6 +137,12 @@ impl Objective for Scaled<'_> {
         Ok(())
     }
 
+    fn trace(&mut self, text: std::fmt::Arguments) {
+        if self.report_every.is_some() {
+            self.function.r.write(text.to_string());
+        }
+    }
+
     fn report(&mut self, iteration: usize, value: f64) {
         if let Some(line) = self.report_every.and_then(|period| progress_report(iteration, value, period)) {
             self.function.r.write(line);

@@ -137,8 +137,8 @@ fn optim(r: &Interp, args: &mut Args) -> Result {
         warn("bounds can only be used with method L-BFGS-B (or Brent)");
         method = "L-BFGS-B";
     }
-    if objective.report_every.is_some() && method != "BFGS" {
-        warn(format!("yhat prints no trace for method \"{method}\""));
+    if objective.report_every.is_some() && method == "L-BFGS-B" {
+        warn("yhat traces only the end of method \"L-BFGS-B\"");
     }
     if matches!(method, "Nelder-Mead" | "BFGS") {
         check_length::<f64>((start.len() as f64).powi(2))?;
@@ -148,7 +148,7 @@ fn optim(r: &Interp, args: &mut Args) -> Result {
         "Nelder-Mead" => nelder_mead(&mut objective, &point, &control)?,
         "BFGS" => {
             let outcome = bfgs::minimise(&mut objective, &mut point, control.settings(100))?;
-            objective.report_every.inspect(|_| r.write(outcome.final_report()));
+            objective.trace(format_args!("{}", outcome.final_report()));
             Found::by_gradient(point, outcome)
         }
         "CG" => {
@@ -167,7 +167,11 @@ fn optim(r: &Interp, args: &mut Args) -> Result {
                 lmm: control.count("lmm", 5).min(1000),
                 ..OptimControl::default_for_dimension(point.len())
             };
-            within_bounds(&mut objective, point, settings)?
+            let (iterations, found) = (settings.maxit + 1, within_bounds(&mut objective, point, settings)?);
+            let outcome =
+                Outcome { value: found.value, value_count: 0, gradient_count: iterations, converged: found.code == 0 };
+            objective.trace(format_args!("{}", outcome.final_report()));
+            found
         }
         "SANN" => anneal(r, &mut objective, point, &control)?,
         _ => along_line(&mut objective, &control)?,
@@ -259,6 +263,8 @@ fn anneal(r: &Interp, objective: &mut Scaled, mut point: Vec<f64>, control: &Con
     };
     let mut value = height(objective, &point)?;
     let mut best = Found { point: point.clone(), value, counts: [Some(steps), None], code: 0, message: None };
+    let period = stage.saturating_mul(control.count("REPORT", 100));
+    objective.trace(format_args!("sann objective function values\ninitial       value {value:.6}\n"));
     for step in 1..steps {
         check_interrupt()?;
         let temperature = hottest / (((step - 1) / stage * stage) as f64 + E).ln();
@@ -275,7 +281,12 @@ fn anneal(r: &Interp, objective: &mut Scaled, mut point: Vec<f64>, control: &Con
                 (best.point, best.value) = (point.clone(), value);
             }
         }
+        if step.is_multiple_of(period) {
+            objective.trace(format_args!("iter {step:8} value {:.6}\n", best.value));
+        }
     }
+    let taken = steps.saturating_sub(1);
+    objective.trace(format_args!("final         value {:.6}\nsann stopped after {taken} iterations\n", best.value));
     Ok(best)
 }
 
@@ -305,12 +316,17 @@ fn nlminb(r: &Interp, args: &mut Args) -> Result {
     };
     let point = objective.scaled(&start);
     let found = within_bounds(&mut objective, point, settings)?;
+    let message = match &found.message {
+        Some(reason) if reason.contains("REL_REDUCTION") => Some("relative convergence (4)"),
+        _ if found.code == 1 => Some("iteration limit reached without convergence (10)"),
+        other => other.as_deref(),
+    };
     Ok(Record::new()
         .with("par", Value::from(objective.unscaled(&found.point)).with_names(names))
         .with("objective", found.value)
         .with("convergence", i32::from(found.code != 0))
         .with("iterations", found.counts[1])
         .with("evaluations", found.counts())
-        .with("message", found.message)
+        .with("message", message)
         .build())
 }

@@ -4,7 +4,7 @@ use crate::eval::prelude::*;
 use crate::formula::{Frame, FrameOptions, Terms};
 use crate::numeric::descriptive::{extremes, standard_deviation};
 use crate::numeric::linalg::View as MatrixView;
-use crate::numeric::smoothers::local_regression::{Loess, pseudovalues, robustness_weights};
+use crate::numeric::smoothers::local_regression::{Loess, Role, pseudovalues, robustness_weights};
 use crate::numeric::smoothers::partition::Partition;
 use crate::numeric::sorting::sort;
 use crate::packages::modelling::{Request, new_data, number_in, pad};
@@ -18,6 +18,7 @@ pub(super) struct Settings {
     /// The share of a neighbourhood that a cell may hold; `None` for no cells.
     cell: Option<f64>,
     iterations: usize,
+    roles: [Role; 4],
 }
 
 impl Settings {
@@ -39,18 +40,43 @@ impl Settings {
             degree: degree as usize,
             cell,
             iterations: if robust { number("iterations", 4.0) as usize } else { 1 },
+            roles: Default::default(),
         })
     }
 
-    fn model<'a>(&self, x: &'a [f64], rows: usize) -> Result<Loess<'a>> {
+    /// Each choice is of predictors by name, number or flag.
+    fn with_roles(mut self, names: &Value, parametric: &Value, drop_square: &Value) -> Result<Self> {
+        let positions = Value::range(0, names.len()).with_names(names);
+        let chosen = |choice: &Value| {
+            Ok::<_, Error>(positions.subset(std::slice::from_ref(choice), false)?.integers()?.into_owned())
+        };
+        let (parametric, squareless) = (chosen(parametric)?, chosen(drop_square)?);
+        if parametric.contains(&NA_INTEGER) || squareless.contains(&NA_INTEGER) {
+            bail!("'parametric' and 'drop.square' must choose among the predictors");
+        } else if !squareless.is_empty() && self.degree < 2 {
+            bail!("specified the square of a factor predictor to be dropped when degree = 1");
+        } else if !squareless.is_empty() && names.len() == 1 {
+            bail!("specified the square of a predictor to be dropped with only one numeric predictor");
+        }
+        for (role, axis) in self.roles.iter_mut().zip(0..) {
+            *role = Role { is_parametric: parametric.contains(&axis), drops_square: squareless.contains(&axis) };
+        }
+        Ok(self)
+    }
+
+    fn model<'a>(&'a self, x: &'a [f64], rows: usize) -> Result<Loess<'a>> {
         if rows == 0 || !x.len().is_multiple_of(rows) || !x.iter().all(|x| x.is_finite()) {
             bail!("invalid 'x'");
         } else if !(1..=4).contains(&(x.len() / rows)) {
             bail!("only 1-4 predictors are allowed");
         }
         let x = MatrixView::new(x, rows, x.len() / rows);
-        let partition = self.cell.map(|cell| Partition::new(x, (rows as f64 * (self.span * cell)) as usize));
-        let model = Loess { x, span: self.span, degree: self.degree, partition };
+        let local: Vec<usize> = (0..x.columns()).filter(|&axis| !self.roles[axis].is_parametric).collect();
+        if local.is_empty() {
+            bail!("specified parametric for all predictors");
+        }
+        let partition = self.cell.map(|cell| Partition::new(x, &local, (rows as f64 * (self.span * cell)) as usize));
+        let model = Loess { x, span: self.span, degree: self.degree, roles: &self.roles, partition };
         if (rows as f64 * self.span).floor() <= model.term_count() as f64 {
             warn("span too small.   fewer data values than degrees of freedom.");
         }
@@ -118,7 +144,7 @@ declare!(
         loess
     )
     .lazy("weights subset")
-    .lacks("parametric drop.square method")
+    .lacks("method")
     .help("Local polynomial regression on one to four predictors.", "loess(dist ~ speed, cars, span = 0.8)"),
     builtin(
         "loess.control",
@@ -154,7 +180,13 @@ fn loess(r: &Interp, args: &mut Args) -> Result {
     {
         bail!("the response must be finite, and the weights finite and not negative");
     }
-    let (axes, mut settings) = (x.len() / rows, Settings::from_args(args, &control)?);
+    let (axes, names): (_, Value) =
+        (x.len() / rows, frame.terms.predictors().map(|at| frame.names[at].clone()).collect());
+    let mut settings = Settings::from_args(args, &control)?.with_roles(
+        &names,
+        args.value("parametric")?,
+        args.value("drop.square")?,
+    )?;
     if args.has("enp.target") && !args.has("span") {
         settings.span =
             1.2 * [1, 1 + axes, (axes + 1) * (axes + 2) / 2][settings.degree] as f64 / args.real("enp.target")?;
@@ -183,13 +215,12 @@ fn loess(r: &Interp, args: &mut Args) -> Result {
         noise = differences(&pseudovalues, &model.fit(&pseudovalues, &weights)?.fitted()?.0);
     }
     let squares: f64 = noise.iter().zip(&weights).map(|(noise, weight)| weight * noise * noise).sum();
-    let names: Value = frame.terms.predictors().map(|at| frame.names[at].clone()).collect();
     let parameters = Record::new()
         .with("span", settings.span)
         .with("degree", settings.degree)
         .with("normalize", normalise)
-        .with("parametric", vec![false; axes])
-        .with("drop.square", vec![false; axes])
+        .with("parametric", &settings.roles.map(|role| role.is_parametric)[..axes])
+        .with("drop.square", &settings.roles.map(|role| role.drops_square)[..axes])
         .with("surface", control.require("surface")?)
         .with("cell", control.require("cell")?)
         .with("family", args.choice("family")?)
@@ -204,7 +235,10 @@ fn loess(r: &Interp, args: &mut Args) -> Result {
         .with("one.delta", traces[0])
         .with("two.delta", traces[1])
         .with("trace.hat", trace)
-        .with("divisor", divisors)
+        .with(
+            "divisor",
+            Value::from(divisors).with_names((normalise && axes > 1 && names.len() == axes).then_some(&names)),
+        )
         .with("robust", robustness)
         .with("pars", parameters)
         .with("call", request.call)
@@ -257,8 +291,9 @@ fn predict(r: &Interp, args: &mut Args) -> Result {
     };
     let (x, points, robust_weights) =
         (divided(&x, &divisors), divided(&points, &divisors), products(&weights, &reals("robust")?));
-    let model = Settings::new(number_in(parameters, "span")?, number_in(parameters, "degree")?, false, parameters)?
-        .model(&x, y.len())?;
+    let settings = Settings::new(number_in(parameters, "span")?, number_in(parameters, "degree")?, false, parameters)?
+        .with_roles(fit.require("xnames")?, parameters.require("parametric")?, parameters.require("drop.square")?)?;
+    let model = settings.model(&x, y.len())?;
     if robust_weights.len() != y.len() || !points.len().is_multiple_of(model.x.columns()) {
         bail!("'newdata' must have one column for each predictor");
     }

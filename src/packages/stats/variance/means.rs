@@ -1,15 +1,20 @@
 //! `model.tables`: the effects or means of an `aov` fit in each cell of each term.
 
 use crate::eval::prelude::*;
-use crate::formula::Term;
-use crate::packages::modelling::Model;
-use crate::packages::stats::linear::LinearFit;
+use crate::formula::{Term, Terms};
+use crate::numeric::least_squares::DEFAULT_TOLERANCE;
+use crate::packages::modelling::{Model, Request, number_in};
+use crate::packages::stats::linear::{LinearFit, fit_model};
 
 declare!(
     builtin("model.tables", "x, ...", no_method)
         .generic()
         .help("The effects or means of an aov fit.", "model.tables(aov(yield ~ N * P, npk), 'means')"),
-    builtin("model.tables.aov", "x, type = \"effects\", se = FALSE, cterms, ...", tables),
+    builtin("model.tables.aov", "x, type = \"effects\", se = FALSE, cterms, ...", |r, args| {
+        let fit = LinearFit::read_single(args.value("x")?)?;
+        tables(r, args, &fit, &|_| Some((0, fit.sum_of_squares() / fit.df)))
+    }),
+    builtin("model.tables.aovlist", "x, type = \"effects\", se = FALSE, cterms, ...", tables_of_strata),
 );
 
 /// One term's cells. The first factor varies fastest.
@@ -30,11 +35,11 @@ impl Cells {
 }
 
 /// The fitted values split by term, the intercept first: each is the projection on what that term adds.
-fn projections(fit: &LinearFit, model: &Model) -> Result<Vec<Vec<f64>>> {
+pub(super) fn projections(fit: &LinearFit, model: &Model) -> Result<Vec<Vec<f64>>> {
     let (qr, effects) = (fit.qr()?, fit.value.require("effects")?.reals()?);
     if qr.rows != model.x.rows || effects.len() != qr.rows || fit.weights.is_some() || fit.columns != model.x.columns()
     {
-        bail!("tables of means need a fit without weights, on the data that it was made with");
+        bail!("this needs a fit without weights, on the data that it was made with");
     }
     let project = |term: usize| {
         let is_own = |at: usize| at < qr.rank && model.x.assign[qr.pivot[at]] == term;
@@ -92,9 +97,48 @@ fn cell_numbers(model: &Model, term: &Term) -> Result<(Vec<usize>, usize)> {
     Ok((cells, stride))
 }
 
-fn tables(r: &Interp, args: &mut Args) -> Result {
-    let (fit, kind) = (LinearFit::read_single(args.value("x")?)?, args.choice_of("type", &["effects", "means"])?);
-    let (grand_mean, mut terms) = cells_of(r, &fit, kind == "means")?;
+/// Where each term lies within one stratum, its effects are those of the fit without an `Error` term.
+fn tables_of_strata(r: &Interp, args: &mut Args) -> Result {
+    let strata = args.value("x")?;
+    let (Some(call), Some(terms)) = (strata.attr("call"), strata.attr("terms")) else {
+        bail!("not a valid \"aovlist\" object")
+    };
+    let terms = Terms::of(terms, &Value::Null)?;
+    let errors: Vec<usize> = terms.calls_of("Error").collect();
+    let fixed: Vec<&Term> = terms.terms.iter().filter(|term| !term.iter().any(|at| errors.contains(at))).collect();
+    let mut homes: Vec<(Text, (usize, f64))> = Vec::new();
+    for (number, stratum) in strata.items().iter().enumerate() {
+        let (rank, assign) = (number_in(stratum, "rank")? as usize, Value::from(stratum.field("assign")).into_reals()?);
+        let pivot = Value::from(stratum.field("qr").and_then(|qr| qr.field("pivot"))).into_reals()?;
+        let squares: f64 = stratum.require("residuals")?.reals()?.iter().map(|residual| residual * residual).sum();
+        let home = (number, squares / number_in(stratum, "df.residual")?);
+        let present = pivot.iter().take(rank).filter_map(|&at| assign.get((at as usize).wrapping_sub(1)));
+        for label in
+            present.filter_map(|&term| fixed.get((term as usize).wrapping_sub(1))).map(|term| terms.label(term))
+        {
+            if homes.iter().any(|(known, (other, _))| *known == label && *other != number) {
+                bail!(
+                    "yhat gives no tables for '{label}', which is estimated in several strata: the design is unbalanced"
+                );
+            }
+            homes.push((label, home));
+        }
+    }
+    let formula = terms.formula_of(fixed.iter().map(|term| terms.code(term)));
+    let model = Model::new(r, &formula, Request::from_call(r, call, &terms.env())?)?;
+    let fit = fit_model(r, &model, DEFAULT_TOLERANCE, true)?;
+    tables(r, args, &LinearFit::read_single(&fit)?, &|label| {
+        homes.iter().find(|(known, _)| known == label).map(|home| home.1)
+    })
+}
+
+/// The number and the error variance of the stratum in which a term is estimated.
+type Home<'a> = dyn Fn(&Text) -> Option<(usize, f64)> + 'a;
+
+fn tables(r: &Interp, args: &Args, fit: &LinearFit, home: &Home) -> Result {
+    let kind = args.choice_of("type", &["effects", "means"])?;
+    let (grand_mean, mut terms) = cells_of(r, fit, kind == "means")?;
+    terms.sort_by_key(|term| home(&term.label).map(|(stratum, _)| stratum));
     if let Some(wanted) = args.given("cterms") {
         terms.retain(|term| wanted.strings().contains(&term.label));
     }
@@ -113,8 +157,10 @@ fn tables(r: &Interp, args: &mut Args) -> Result {
     match balanced {
         _ if !args.flag("se")? => {}
         Some(counts) => {
-            let variance = fit.sum_of_squares() / fit.df * if kind == "means" { 2.0 } else { 1.0 };
-            let errors = Value::list(counts.iter().map(|count| (variance / count).sqrt().into()));
+            let cells = if kind == "means" { 2.0 } else { 1.0 };
+            let variances =
+                terms.iter().map(|term| home(&term.label).map_or(NA_REAL, |(_, variance)| cells * variance));
+            let errors = Value::list(variances.zip(counts).map(|(variance, count)| (variance / count).sqrt().into()));
             result.push("se", errors.with_names(labels).with_attr("type", kind).with_class("mtable"));
         }
         None => drop(r.call("message", args!["Design is unbalanced - use se.contrast() for se's"])?),

@@ -26,8 +26,10 @@ fn print_tables(r: &Interp, args: &mut Args) -> Result {
         }
         outln!(r, "\n {label} ");
 
-        match counts.field(label).filter(|counts| counts.len() > 1 && counts.len() == table.len()) {
-            Some(counts) => print_with_counts(r, table, &counts.reals()?, digits)?,
+        match counts.field(label).filter(|counts| !counts.is_empty()) {
+            Some(counts) => {
+                print_with_counts(r, table, &Value::from(counts.view().recycle(table.len())).reals()?, digits)?
+            }
             None => print_table(r, table, digits)?,
         }
     }

@@ -1,5 +1,6 @@
 //! The analysis of variance: `aov` with its error strata, tables of means, Tukey's intervals and `manova`.
 
+mod design;
 mod fit;
 mod means;
 mod means_printing;

@@ -142,8 +142,10 @@ impl Outline<'_> {
     }
 
     fn attributes(&self, x: &Value, explained: &[&str]) -> Result<()> {
-        for (name, attribute) in
-            x.attributes().iter().filter(|(name, _)| self.with_attributes && !explained.contains(name))
+        for (name, attribute) in x
+            .attributes()
+            .iter()
+            .filter(|(name, _)| self.with_attributes && !explained.contains(name) && *name != crate::value::TRAINING)
         {
             out!(self.r, "{}- attr(*, \"{name}\")=", self.indent);
             Outline { with_length: self.with_head, ..self.clone() }.part(attribute)?;
