@@ -3,9 +3,13 @@
 use std::ops::RangeInclusive;
 
 use super::Interp;
+use super::kernel::{Accelerator, Loop};
 use super::node::{Kind, Node, Variable};
 use crate::numeric::check_interrupt;
 use crate::value::{Env, Result, Signal, Type, Value, bail};
+
+/// How long a `while` loop will run is not known, so it must first show that it is not short.
+const WHILE_WARM_UP: usize = 32;
 
 impl Interp {
     pub(super) fn run_for(&self, variable: &Variable, sequence: &Node, body: &Node, env: &Env) -> Result<()> {
@@ -34,7 +38,10 @@ impl Interp {
 
     #[inline(never)]
     fn count(&self, variable: &Variable, numbers: RangeInclusive<i32>, body: &Node, env: &Env) -> Result<()> {
-        for number in numbers {
+        let (first, total) = (*numbers.start(), numbers.count());
+        let (kind, mut accelerator, mut done) = (Loop::For(variable, first), Accelerator::after(1), 0);
+        while done < total {
+            let number = first.wrapping_add(done as i32);
             let advance = |counter: &mut Value| match counter {
                 Value::IntegerScalar(old) => *old = number,
                 _ => *counter = number.into(),
@@ -42,15 +49,17 @@ impl Interp {
             if !env.change_near(variable.name, variable.slot.get(), advance) {
                 env.assign(variable.name, &variable.slot, number.into())?;
             }
-            if !self.iterate(body, env)? {
-                break;
-            }
+            done =
+                if self.iterate(body, env)? { accelerator.advance(&kind, body, env, done + 1, total) } else { total };
         }
         Ok(())
     }
 
     pub(super) fn run_while(&self, test: Option<&Node>, body: &Node, env: &Env) -> Result<()> {
-        while test.map_or(Ok(true), |test| self.test(test, env))? && self.iterate(body, env)? {}
+        let (kind, mut accelerator, mut done) = (Loop::While(test), Accelerator::after(WHILE_WARM_UP), 0);
+        while done < usize::MAX && test.map_or(Ok(true), |test| self.test(test, env))? && self.iterate(body, env)? {
+            done = accelerator.advance(&kind, body, env, done + 1, usize::MAX);
+        }
         Ok(())
     }
 

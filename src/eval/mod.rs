@@ -13,6 +13,7 @@ mod execute;
 mod frames;
 mod indexing;
 mod interp;
+mod kernel;
 mod lookup;
 mod loops;
 mod matching;

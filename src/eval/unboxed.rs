@@ -180,7 +180,7 @@ impl Scope<'_> {
 }
 
 /// A plain data frame is read as the list that it is.
-fn may_have_methods(object: &Value) -> bool {
+pub(super) fn may_have_methods(object: &Value) -> bool {
     object.is_object() && (!object.is_data_frame() || object.old_class().len() > 1)
 }
 
@@ -294,7 +294,7 @@ fn element(scope: &Scope, node: &Node) -> Option<Scalar> {
 fn element_of(object: &Value, cell: Cell, brackets: Brackets) -> Option<Scalar> {
     let Value::Vector(vector) = object else { return None };
     // Two subscripts need `dim`, so they allow for one attribute.
-    if vector.attributes.len() > usize::from(cell.1.is_some()) && keeps_attributes(object, cell, brackets) {
+    if vector.attributes.len() > usize::from(cell.1.is_some()) && keeps_attributes(object, cell.1.is_some(), brackets) {
         return None;
     }
     let at = cell.position_in(object)?;
@@ -311,10 +311,10 @@ fn element_of(object: &Value, cell: Cell, brackets: Brackets) -> Option<Scalar> 
 
 /// One cell of a matrix keeps a name if only the rows, or only the columns, have names.
 #[inline(never)]
-fn keeps_attributes(object: &Value, cell: Cell, brackets: Brackets) -> bool {
-    let has_name = || match cell.1 {
-        Some(_) => object.dimnames_at(0).is_some() != object.dimnames_at(1).is_some(),
-        None => object.names_value().is_some(),
+pub(super) fn keeps_attributes(object: &Value, has_column: bool, brackets: Brackets) -> bool {
+    let has_name = || match has_column {
+        true => object.dimnames_at(0).is_some() != object.dimnames_at(1).is_some(),
+        false => object.names_value().is_some(),
     };
     object.is_object() || (brackets == Brackets::Single && has_name())
 }

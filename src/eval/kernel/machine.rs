@@ -1,0 +1,178 @@
+//! The register machine that runs a loop on numbers. Every register holds a double; types were settled beforehand.
+
+use crate::numeric::check_interrupt;
+use crate::value::{Arithmetic, Comparison, NA_INTEGER};
+
+pub(super) type Register = u8;
+pub(super) type Registers = [f64; 1 << Register::BITS];
+
+/// The most element writes that can be taken back.
+const LONGEST_JOURNAL: usize = 1 << 20;
+
+/// `x[row]`, or `x[row, column]`.
+#[derive(Clone, Copy)]
+pub(super) struct Element {
+    pub(super) array: u8,
+    pub(super) row: Register,
+    pub(super) column: Option<Register>,
+}
+
+/// The register for the result comes first.
+#[derive(Clone, Copy)]
+#[repr(u8)]
+pub(super) enum Instruction {
+    Add(Register, Register, Register),
+    Subtract(Register, Register, Register),
+    Multiply(Register, Register, Register),
+    Divide(Register, Register, Register),
+    Arithmetic(Register, Arithmetic, Register, Register),
+    Compare(Register, Comparison, Register, Register),
+    Map(Register, Register, fn(f64) -> f64),
+    Copy(Register, Register),
+    /// Gives up unless the register holds one of R's integers.
+    RequireInteger(Register),
+    Load(Register, Element),
+    Store(Element, Register),
+    Jump(usize),
+    JumpUnless(Register, usize),
+    /// Adds one to the counter, and jumps unless it has passed the last value.
+    Count {
+        counter: Register,
+        last: Register,
+        start: usize,
+    },
+    GiveUp,
+    Stop {
+        is_break: bool,
+    },
+}
+
+#[repr(u8)]
+pub(super) enum Cells<'a> {
+    Real(&'a [f64]),
+    Whole(&'a [i32]),
+    WritableReal(&'a mut [f64]),
+    WritableWhole(&'a mut [i32]),
+}
+
+pub(super) struct Array<'a> {
+    pub(super) cells: Cells<'a>,
+    /// Zero if it is no matrix.
+    pub(super) rows: usize,
+}
+
+impl Array<'_> {
+    #[inline(always)]
+    fn get(&self, at: usize) -> Option<f64> {
+        let whole = |cell: &i32| (*cell != NA_INTEGER).then_some(f64::from(*cell));
+        match &self.cells {
+            Cells::Real(cells) => cells.get(at).copied(),
+            Cells::WritableReal(cells) => cells.get(at).copied(),
+            Cells::Whole(cells) => whole(cells.get(at)?),
+            Cells::WritableWhole(cells) => whole(cells.get(at)?),
+        }
+    }
+
+    /// Gives what was there. An integer's `NA` is a double like any other here, so it too can be put back.
+    #[inline(always)]
+    fn replace(&mut self, at: usize, number: f64) -> Option<f64> {
+        match &mut self.cells {
+            Cells::WritableReal(cells) => Some(std::mem::replace(cells.get_mut(at)?, number)),
+            Cells::WritableWhole(cells) => Some(std::mem::replace(cells.get_mut(at)?, number as i32).into()),
+            _ => None,
+        }
+    }
+}
+
+pub(super) struct Machine<'a> {
+    pub(super) registers: Registers,
+    pub(super) arrays: Vec<Array<'a>>,
+    /// The array, position and earlier value of each write.
+    pub(super) journal: Vec<(u8, usize, f64)>,
+}
+
+impl Machine<'_> {
+    /// Runs the program, and tells whether it ended by `break`. If it gives up, it leaves everything as it was.
+    pub(super) fn attempt(&mut self, program: &[Instruction]) -> Option<bool> {
+        let before = self.registers;
+        self.journal.clear();
+        self.run(program).or_else(|| {
+            self.registers = before;
+            for &(array, at, earlier) in self.journal.iter().rev() {
+                self.arrays[usize::from(array)].replace(at, earlier);
+            }
+            None
+        })
+    }
+
+    #[inline(never)]
+    fn run(&mut self, program: &[Instruction]) -> Option<bool> {
+        let Machine { registers, arrays, journal } = self;
+        let mut next = 0;
+        loop {
+            let read = |register: Register| registers[usize::from(register)];
+            let locate = |element: Element, rows: usize| {
+                let from_zero = |register| (read(register) as i32 as usize).wrapping_sub(1);
+                let row = from_zero(element.row);
+                element.column.map_or(Some(row), |column| {
+                    from_zero(column).checked_mul(rows)?.checked_add(row).filter(|_| row < rows)
+                })
+            };
+            let instruction = program.get(next)?;
+            next += 1;
+            let (target, number) = match *instruction {
+                Instruction::Add(target, a, b) => (target, read(a) + read(b)),
+                Instruction::Subtract(target, a, b) => (target, read(a) - read(b)),
+                Instruction::Multiply(target, a, b) => (target, read(a) * read(b)),
+                Instruction::Divide(target, a, b) => (target, read(a) / read(b)),
+                Instruction::Arithmetic(target, op, a, b) => (target, op.on_reals(read(a), read(b))),
+                Instruction::Compare(target, op, a, b) => {
+                    (target, u8::from(op.holds(known(read(a))?, known(read(b))?)).into())
+                }
+                Instruction::Map(target, x, map) => (target, known(map(read(x)))?),
+                Instruction::Copy(target, x) => (target, read(x)),
+                Instruction::RequireInteger(x) => {
+                    let whole = read(x) as i32;
+                    (x, Some(f64::from(whole)).filter(|&same| same == read(x) && whole != NA_INTEGER)?)
+                }
+                Instruction::Load(target, element) => {
+                    let array = arrays.get(usize::from(element.array))?;
+                    (target, array.get(locate(element, array.rows)?)?)
+                }
+                Instruction::Store(element, x) => {
+                    let array =
+                        arrays.get_mut(usize::from(element.array)).filter(|_| journal.len() < LONGEST_JOURNAL)?;
+                    let at = locate(element, array.rows)?;
+                    journal.push((element.array, at, array.replace(at, read(x))?));
+                    continue;
+                }
+                Instruction::Jump(place) => {
+                    check_interrupt().ok()?;
+                    next = place;
+                    continue;
+                }
+                Instruction::JumpUnless(test, place) => {
+                    if known(read(test))? == 0.0 {
+                        next = place;
+                    }
+                    continue;
+                }
+                Instruction::Count { counter, last, start } => {
+                    if read(counter) < read(last) {
+                        check_interrupt().ok()?;
+                        next = start;
+                    }
+                    (counter, read(counter) + 1.0)
+                }
+                Instruction::GiveUp => return None,
+                Instruction::Stop { is_break } => return Some(is_break),
+            };
+            registers[usize::from(target)] = number;
+        }
+    }
+}
+
+#[inline(always)]
+fn known(number: f64) -> Option<f64> {
+    (!number.is_nan()).then_some(number)
+}
