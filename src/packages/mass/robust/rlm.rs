@@ -16,7 +16,7 @@ macro_rules! formals {
     ($leading:literal) => {
         concat!(
             $leading,
-            r#"w, init = "ls", psi = psi.huber, scale.est = c("MAD", "Huber", "proposal 2"), k2 = 1.345,
+            r#"w, init = "ls", psi = MASS::psi.huber, scale.est = c("MAD", "Huber", "proposal 2"), k2 = 1.345,
             method = c("M", "MM"), wt.method = c("inv.var", "case"), maxit = 20, acc = 1e-4,
             test.vec = c("resid", "coef"), lqs.control = NULL"#
         )
@@ -81,7 +81,7 @@ fn per_row(args: &Args, name: &str, rows: usize) -> Result<Vec<f64>> {
 
 /// The psi function, with the tuning constants of `...` filled in.
 fn tuned_psi(r: &Interp, args: &Args, is_mm: bool) -> Result {
-    let psi = if is_mm { r.find_function("psi.bisquare", &Env::base())? } else { args.function("psi")? };
+    let psi = if is_mm { r.builtin("psi.bisquare").into() } else { args.function("psi")? };
     let formals = r.call("formals", args![r.call("args", args![&psi])?])?;
     let known: Vec<&str> = formals.named_items().map(|(name, _)| name).collect();
     args.check_dots(&known)?;
