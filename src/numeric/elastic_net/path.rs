@@ -55,7 +55,14 @@ pub struct Path {
 pub fn blend(lambdas: &[f64], wanted: f64) -> [(usize, f64); 2] {
     let after = lambdas.partition_point(|&lambda| lambda > wanted);
     let (left, right) = (after.saturating_sub(1), after.min(lambdas.len() - 1));
-    let share = if left == right { 1.0 } else { (wanted - lambdas[right]) / (lambdas[left] - lambdas[right]) };
+    // Measured from the first penalty, as R does: on a grid from 1e10 down, the rounding shows in the seventh digit.
+    let along = |lambda: f64| (lambdas[0] - lambda) / (lambdas[0] - lambdas[lambdas.len() - 1]);
+    let width = along(lambdas[left]) - along(lambdas[right]);
+    let share = match width {
+        _ if left == right => 1.0,
+        ..-1e-14 => (along(wanted) - along(lambdas[right])) / width,
+        _ => (wanted - lambdas[right]) / (lambdas[left] - lambdas[right]),
+    };
     [(left, share), (right, 1.0 - share)]
 }
 

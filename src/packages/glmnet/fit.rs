@@ -73,7 +73,8 @@ pub fn describe(problem: &Problem, path: &Path, call: Value) -> Result {
         .with_some("grouped", (family == Family::Multinomial).then_some(false))
         .with("call", call)
         .with("nobs", problem.x.nrow() as i32)
-        .class([class, "glmnet"]))
+        .class([class, "glmnet"])
+        .with_attr("training", problem.training()))
 }
 
 /// Warns if the path ended early, and gives R's code for the reason.

@@ -27,7 +27,23 @@ declare!(
     builtin("coef.cv.glmnet", "object, s = c(\"lambda.1se\", \"lambda.min\"), ...", |r, args| {
         r.call("coef.glmnet", with_defaults(chosen_fit(args)?, args.dots(), Vec::new()))
     }),
+    builtin("fitted.glmnet", "object, ...", |r, args| Ok(on_training_rows(r, args)?.0)).also("fitted.cv.glmnet"),
+    builtin("residuals.glmnet", "object, ...", |r, args| {
+        let (fitted, y) = on_training_rows(r, args)?;
+        r.call("-", args![y.without_attributes(), fitted])
+    })
+    .also("residuals.cv.glmnet"),
 );
+
+/// The fitted means and the response.
+fn on_training_rows(r: &Interp, args: &Args) -> Result<(Value, Value)> {
+    let object = args.value("object")?;
+    let Some(data) = object.field("glmnet.fit").unwrap_or(object).attr("training") else {
+        bail!("this fit does not hold its data; use predict() with 'newx'");
+    };
+    let own = args![object, data.require("x")?, "newoffset" => data.field("offset"), "type" => "response"];
+    Ok((r.call("predict", with_defaults(own, args.dots(), Vec::new()))?, data.require("y")?.clone()))
+}
 
 /// The path within a cross-validation, and the penalty that `s` names.
 fn chosen_fit(args: &Args) -> Result<Vec<Arg>> {

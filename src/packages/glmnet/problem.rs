@@ -61,6 +61,11 @@ impl Problem {
         Ok(Problem { x, y, offset, weights, has_offset, class_names, settings })
     }
 
+    /// R's fit forgets its data. An attribute keeps these for `fitted` and `residuals`, and the components stay R's.
+    pub fn training(&self) -> Record {
+        Record::new().with("x", &self.x).with("y", &self.y).with_some("offset", self.has_offset.then_some(&self.offset))
+    }
+
     pub fn with_sample<T>(&self, work: impl FnOnce(Sample) -> Result<T>) -> Result<T> {
         let x = self.x.dense()?;
         work(Sample { x: x.view(), y: View::of(&self.y), offset: View::of(&self.offset), weights: &self.weights })

@@ -100,6 +100,7 @@ fn fit(r: &Interp, args: &mut Args) -> Result {
     let by_row = [&rows, &responses, &models];
     let validation =
         segments.map(|segments| validate(args, (&x, &y), recipe, segments, [&names, &rows, &responses])).transpose()?;
+    let start = std::time::Instant::now();
     let fit = Components::fit(x.clone(), y.clone(), recipe)?;
     let fitted = fit.predictions(&x);
     let residuals = fitted.iter().zip(y.iter().cycle()).map(|(fitted, y)| y - fitted).collect();
@@ -126,6 +127,7 @@ fn fit(r: &Interp, args: &mut Args) -> Result {
         .with("residuals", cube(residuals, by_row))
         .with("Xvar", Value::from_iter(explained).with_names(&components))
         .with("Xtotvar", fit.total_squares)
+        .with("fit.time", Value::from(start.elapsed().as_secs_f64()).with_names("elapsed"))
         .with_some("na.action", &model.frame.na_action)
         .with("ncomp", count as f64)
         .with("method", method_name)
@@ -137,6 +139,7 @@ fn fit(r: &Interp, args: &mut Args) -> Result {
         .with_some("model", args.flag("model")?.then(|| model.frame.to_value()))
         .with_some("x", args.flag("x")?.then(|| Value::from(&x).with_dimnames(&rows, &names)))
         .with_some("y", args.flag("y")?.then(|| Value::from(&y).with_dimnames(&rows, &responses)))
+        .with("nobjOrig", (x.nrows() + model.frame.na_action.len()) as i32)
         .with("nobj", x.nrows() as i32)
         .class("mvr")
         .with_attr("design", model.describe(Record::new())))

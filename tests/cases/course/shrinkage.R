@@ -24,3 +24,4 @@ predict(lasso$glmnet.fit, s = c(100, 30), type = "nonzero")
 pdf(NULL)
 plot(lasso)
 plot(ridge, xvar = "norm", label = TRUE)
+coef(glmnet(x, y, lambda = 10^seq(10, -2, length = 100)), s = 9.3)[1:3, ]
