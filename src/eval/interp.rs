@@ -97,6 +97,11 @@ impl Interp {
         self.finalisers.borrow_mut().push(finaliser);
     }
 
+    /// As [`Interp::at_exit`], but after all other such work.
+    pub fn at_very_end(&self, finaliser: Finaliser) {
+        self.finalisers.borrow_mut().insert(0, finaliser);
+    }
+
     /// Does all the work registered with [`Interp::at_exit`], and gives the first failure.
     pub fn shut_down(&self) -> Result<()> {
         let mut outcomes: Vec<_> = self.finalisers.take().into_iter().rev().map(|finaliser| finaliser(self)).collect();

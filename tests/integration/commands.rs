@@ -139,3 +139,9 @@ fn an_rmd_file_runs_its_chunks() {
     assert_eq!(ran.status, Some(0), "{}", ran.stderr);
     assert!(ran.stdout.starts_with("<i> TRUE"));
 }
+
+#[test]
+fn a_figure_left_open_in_the_temporary_folder_ends_quietly() {
+    let ran = run("plot(1); png(tempfile()); plot(2)");
+    assert_eq!((ran.status, ran.stderr.contains("Error")), (Some(0), false), "{}", ran.stderr);
+}

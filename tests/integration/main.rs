@@ -2,6 +2,7 @@
 
 mod support;
 
+mod bad_arguments;
 mod cases;
 mod commands;
 mod declarations;

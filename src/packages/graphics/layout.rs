@@ -41,7 +41,8 @@ fn extents(args: &Args, name: &str, count: usize) -> Result<Vec<Extent>> {
 
 fn show(r: &Interp, args: &mut Args) -> Result {
     super::with_par(r, args!["oma" => [2.1; 4], "mar" => [0.0; 4]], || {
-        for figure in 1..=args.count("n")? {
+        for figure in 1..=args.integer("n")? {
+            crate::numeric::check_interrupt()?;
             new_figure(r)?;
             draw(r, &Options::default(), |canvas, brushes| {
                 let (region, lettering) = (canvas.regions.figure, canvas.lettering(canvas.style.text()));

@@ -110,7 +110,8 @@ fn scratch_folder(r: &Interp) -> Result<PathBuf> {
         return Ok(folder.clone());
     }
     let folder = tempfile::Builder::new().prefix("yhat").tempdir()?.keep();
-    r.at_exit(|r| {
+    // Devices and connections may still have files to finish there.
+    r.at_very_end(|r| {
         // Files that are still open there go too, and the script may have removed the folder itself.
         let _ = r.state::<Scratch>().folder.get().map(std::fs::remove_dir_all);
         Ok(())

@@ -1,8 +1,8 @@
-//! The gamma function and its relatives.
+//! The gamma function and its relatives, and modified Bessel functions.
 
 use super::mapping::{each_pair, each_real};
 use crate::eval::prelude::*;
-use crate::numeric::special::{beta, choose, digamma, gamma, ln_beta, ln_choose, ln_gamma, polygamma, trigamma};
+use crate::numeric::special::{beta, choose, digamma, gamma, ln_beta, ln_choose, ln_gamma, polygamma, scaled_bessel_i, scaled_bessel_k, trigamma};
 
 declare!(
     builtin("gamma", "x", |_, args| each_real(args, gamma))
@@ -46,4 +46,15 @@ fn binomial(args: &Args, function: fn(f64, f64) -> f64) -> Result {
         }
         function(n, whole)
     })
+}
+
+declare!(
+    builtin("besselI", "x, nu, expon.scaled = FALSE", |_, args| bessel(args, scaled_bessel_i, 1.0))
+        .help("The modified Bessel function of the first kind, for x and nu up to 100,000.", "besselI(1:3, 0)"),
+    builtin("besselK", "x, nu, expon.scaled = FALSE", |_, args| bessel(args, scaled_bessel_k, -1.0))
+        .help("That of the second kind, as in the Matern kernel.", "besselK(1:3, 1.5)"),
+);
+fn bessel(args: &Args, scaled: fn(f64, f64) -> f64, growth: f64) -> Result {
+    let growth = if args.flag("expon.scaled")? { 0.0 } else { growth };
+    each_pair(args.value("x")?, args.value("nu")?, &|x, order| scaled(x, order) * (growth * x).exp())
 }

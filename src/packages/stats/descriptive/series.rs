@@ -231,3 +231,23 @@ fn filter(_: &Interp, args: &mut Args) -> Result {
     let times = source.attr("tsp").cloned().unwrap_or_else(|| [1.0, x.len() as f64, 1.0].into());
     Ok(Value::from(filtered).with_attr("tsp", times).with_class("ts"))
 }
+
+declare!(
+    builtin("convolve", r#"x, y, conj = TRUE, type = c("circular", "open", "filter")"#, convolve)
+        .help("The sums of products of x with each shift of y.", "convolve(1:3, rev(c(1, 1)), type = 'open')")
+);
+fn convolve(r: &Interp, args: &mut Args) -> Result {
+    let (x, y, kind) = (args.reals("x")?, args.reals("y")?, args.choice("type")?);
+    if x.is_empty() || y.is_empty() || kind == "circular" && x.len() != y.len() {
+        bail!("length mismatch in convolution");
+    }
+    let zeros = |other: usize| vec![0.0; if kind == "circular" { 0 } else { other - 1 }];
+    let spectrum = |parts: [&[f64]; 2]| r.call("fft", args![parts.concat()])?.complexes().map(|z| z.into_owned());
+    let (own, other) = (spectrum([&zeros(y.len()), &x])?, spectrum([&y, &zeros(x.len())])?);
+    let conjugates = args.flag("conj")?;
+    let products: Value = own.iter().zip(other).map(|(a, b)| a * if conjugates { b.conj() } else { b }).collect();
+    let sums = r.call("fft", args![products, "inverse" => true])?;
+    let margin = if kind == "filter" { y.len() - 1 } else { 0 };
+    let kept = own.len().saturating_sub(2 * margin);
+    Ok(sums.complexes()?.iter().skip(margin).take(kept).map(|z| z.re / own.len() as f64).collect())
+}

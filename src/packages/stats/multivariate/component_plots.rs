@@ -81,6 +81,9 @@ fn biplot(r: &Interp, args: &mut Args) -> Result {
         let own = args.given(name).and_then(Value::non_null).cloned().or_else(|| points.row_names());
         own.unwrap_or_else(|| super::observations::numbered(stem, points.nrow()))
     };
+    if ["col", "cex"].iter().any(|name| args.given(name).is_some_and(|value| !value.is_atomic() || value.is_empty())) {
+        bail!("'col' and 'cex' must each have one or two values");
+    }
     let (colours, sizes) =
         (Value::from(args.value("col")?.view().recycle(2)), Value::from(args.value("cex")?.view().recycle(2)));
     with_par(r, args!["pty" => "s"], || {

@@ -122,7 +122,7 @@ fn frame_clusters(r: &Interp, args: &mut Args) -> Result {
     let mut members = Vec::new();
     for (nth, run) in chosen.iter().filter(|&run| run < groups).enumerate() {
         let left = runs[..run].iter().map(|run| run.len()).sum::<usize>() as f64;
-        let border = borders.element(nth % borders.len().max(1));
+        let border = nth.checked_rem(borders.len()).map(|at| borders.element(at)).unwrap_or_default();
         draw(
             r,
             "rect",

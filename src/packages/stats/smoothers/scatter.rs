@@ -29,7 +29,10 @@ fn lowess_curve(r: &Interp, args: &mut Args) -> Result {
     if fraction <= 0.0 || !fraction.is_finite() {
         bail!("'f' must be finite and > 0");
     }
-    Ok(Points { y: lowess(&x, &y, fraction, args.count("iter")?, delta), x }.into_list())
+    let Ok(iterations) = usize::try_from(args.integer("iter")?) else { bail!("'iter' must be finite and >= 0") };
+    let y = lowess(&x, &y, fraction, iterations, delta);
+    crate::numeric::check_interrupt()?;
+    Ok(Points { y, x }.into_list())
 }
 
 declare!(

@@ -71,8 +71,8 @@ fn knots(r: &Interp, args: &Args, x: &[f64]) -> Result<Vec<f64>> {
         Some(_) => args.count("nknots")?,
         None => default_knot_count(x.len()),
     };
-    if count < 2 {
-        bail!("'nknots' must be at least 2");
+    if count < 3 {
+        bail!("'nknots' must be at least 3");
     } else if count > x.len() {
         bail!("cannot use more inner knots than unique 'x' values");
     }

@@ -5,6 +5,8 @@ use crate::eval::prelude::*;
 declare!(
     builtin("ls.str", "pos = -1, name, envir, all.names = FALSE, pattern, mode = \"any\"", list_structures)
         .help("The variables of an environment, printed with their structure.", "x <- 1:3; ls.str()"),
+    builtin("lsf.str", "pos = -1, envir, all.names = FALSE, pattern, mode = \"function\"", list_structures)
+        .help("The functions of an environment, printed with their parameters.", "f <- function(x, n) x^n; lsf.str()"),
     builtin("print.ls_str", "x, max.level = 1, give.attr = FALSE, ...", print_structures).invisible(),
 );
 fn list_structures(r: &Interp, args: &mut Args) -> Result {
