@@ -46,6 +46,11 @@ impl Args<'_> {
         }
     }
 
+    /// A count of repetitions, which unlike a length must fit in an integer.
+    pub fn repetitions(&self, name: &str) -> Result<usize> {
+        self.integer(name).and_then(|_| self.count(name))
+    }
+
     pub fn text(&self, name: &str) -> Result<&str> {
         self.value(name)?.as_str().ok_or_else(|| invalid(name, "a character string"))
     }

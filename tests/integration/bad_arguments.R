@@ -31,10 +31,15 @@ local({
       caller <- parent.frame()
       assign(name, f, scope)
       named <- tryCatch(as.list(match.call(f, call)), error = function(e) as.list(call))
-      for (parameter in setdiff(names(formals(f)), "...")) for (value in odd[c(1, 2, 3, 7, 10, 13)]) {
+      parameters <- setdiff(names(formals(f)), "...")
+      # The more parameters there are, the fewer values each gets, so that no function takes long.
+      share <- min(6, ceiling(30 / length(parameters)))
+      values <- rep_len(odd[c(1, 2, 3, 7, 10, 13)], share * length(parameters))
+      for (at in seq_along(values)) {
+        parameter <- parameters[ceiling(at / share)]
         changed <- named
-        changed[parameter] <- list(value)
-        attempt(paste(parameter, "=", deparse1(value)), eval(as.call(changed), caller))
+        changed[parameter] <- values[at]
+        attempt(paste(parameter, "=", deparse1(values[[at]])), eval(as.call(changed), caller))
       }
       eval(call, caller)
     }

@@ -34,7 +34,10 @@ pub fn lowess(x: &[f64], y: &[f64], fraction: f64, iterations: usize, delta: f64
         }
         let misses: Vec<f64> = y.iter().zip(&smooth).map(|(y, fit)| (y - fit).abs()).collect();
         let limit = 6.0 * median(&misses);
-        if iteration == iterations || check_interrupt().is_err() || limit < 1e-7 * misses.iter().sum::<f64>() / x.len() as f64 {
+        if iteration == iterations
+            || check_interrupt().is_err()
+            || limit < 1e-7 * misses.iter().sum::<f64>() / x.len() as f64
+        {
             break;
         }
         robustness = misses.iter().map(|&miss| taper(miss, limit, |share| (1.0 - share * share).powi(2))).collect();

@@ -48,8 +48,10 @@ pub fn scaled_bessel_i(x: f64, order: f64) -> f64 {
     }
     let peak = (0.5 * (x.hypot(order) - order)).floor();
     let growth = |index: f64| 0.25 * x * x / (index * (index + order));
-    let rising = (1..).scan(1.0, |term, count| Some(*term * growth(peak + f64::from(count))).inspect(|&next| *term = next));
-    let falling = (0..peak as u32).scan(1.0, |term, count| Some(*term / growth(peak - f64::from(count))).inspect(|&next| *term = next));
+    let rising =
+        (1..).scan(1.0, |term, count| Some(*term * growth(peak + f64::from(count))).inspect(|&next| *term = next));
+    let falling = (0..peak as u32)
+        .scan(1.0, |term, count| Some(*term / growth(peak - f64::from(count))).inspect(|&next| *term = next));
     let matters = |term: &f64| *term > 1e-18;
     let total = 1.0 + rising.take_while(matters).chain(falling.take_while(matters)).sum::<f64>();
     total * ((2.0 * peak + order) * (0.5 * x).ln() - ln_gamma(peak + 1.0) - ln_gamma(peak + order + 1.0) - x).exp()

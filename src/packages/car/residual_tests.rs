@@ -94,7 +94,7 @@ fn durbin_watson(r: &Interp, args: &mut Args) -> Result {
         return Ok(test.class("durbinWatsonTest"));
     }
     let qr = Regression { weights: None, ..Regression::of(&Model::of_fit(r, model)?)? }.decompose();
-    let (repeats, is_normal, rows) = (args.count("reps")?, args.choice("method")? == "normal", residuals.len());
+    let (repeats, is_normal, rows) = (args.repetitions("reps")?, args.choice("method")? == "normal", residuals.len());
     let mut below = vec![0.0; observed.len()];
     for _ in 0..repeats {
         crate::numeric::check_interrupt()?;

@@ -69,7 +69,9 @@ fn hist(r: &Interp, args: &mut Args) -> Result {
 
 fn breaks(r: &Interp, args: &Args, x: &[f64]) -> Result {
     let mut wanted = args.optional("nclass")?.filter(|_| !args.has("breaks")).unwrap_or(args.value("breaks")?).clone();
-    if wanted.is_function() {
+    if wanted.len() == 1 && wanted.is_numeric() && wanted.as_real() > Some(MOST_CLASSES) {
+        bail!("invalid number of 'breaks': it must be at most {MOST_CLASSES}");
+    } else if wanted.is_function() {
         wanted = r.apply(&wanted, args![x])?;
     } else if let Some(rule) = wanted.as_str().map(str::to_lowercase) {
         let Some(rule) =

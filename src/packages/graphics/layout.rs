@@ -41,7 +41,7 @@ fn extents(args: &Args, name: &str, count: usize) -> Result<Vec<Extent>> {
 
 fn show(r: &Interp, args: &mut Args) -> Result {
     super::with_par(r, args!["oma" => [2.1; 4], "mar" => [0.0; 4]], || {
-        for figure in 1..=args.integer("n")? {
+        for figure in 1..=args.repetitions("n")? {
             crate::numeric::check_interrupt()?;
             new_figure(r)?;
             draw(r, &Options::default(), |canvas, brushes| {

@@ -5,6 +5,8 @@ use crate::eval::prelude::*;
 use crate::numeric::descriptive::even_grid;
 use crate::numeric::pretty;
 
+const MOST_LEVELS: f64 = 1000.0;
+
 /// Reads `x`, `y` and `z`, or a list of them, or `z` alone.
 /// With `edges`, `x` and `y` may be one longer than `z`'s sides.
 pub fn surface(args: &Args, edges: bool) -> Result<(Surface, [usize; 2])> {
@@ -44,5 +46,9 @@ pub fn levels(options: &super::Options, surface: &Surface, usual_count: f64) -> 
     if low > high {
         bail!("no finite 'z' values");
     }
-    Ok(pretty::pretty(low, high, &pretty::Options::new(options.real("nlevels", usual_count).min(1e4) as usize)))
+    let count = options.real("nlevels", usual_count);
+    if count > MOST_LEVELS {
+        bail!("'nlevels' must be at most {MOST_LEVELS}: for more, give the 'levels' themselves");
+    }
+    Ok(pretty::pretty(low, high, &pretty::Options::new(count as usize)))
 }

@@ -174,7 +174,7 @@ fn rule(r: &Interp, args: &Args) -> Result<Rule> {
 /// Trains once for each repetition. `template` holds the weights that are not free.
 fn repeat(r: &Interp, args: &Args, layers: &Layers, x: &Dense, goal: &Goal, template: &[f64]) -> Result<Vec<Trained>> {
     let (count, rule, given) =
-        (args.count("rep")?, rule(r, args)?, r.call("unlist", args![args.value("startweights")?])?.into_reals()?);
+        (args.repetitions("rep")?, rule(r, args)?, r.call("unlist", args![args.value("startweights")?])?.into_reals()?);
     let (lifesign, period) = (args.choice_of("lifesign", &["none", "minimal", "full"])?, args.count("lifesign.step")?);
     if !given.is_empty() && given.len() < count.saturating_mul(goal.free.len()) {
         warn("some weights were randomly generated, because 'startweights' did not contain enough values");

@@ -36,7 +36,7 @@ fn plot_fits(r: &Interp, args: &mut Args) -> Result {
         &fit.require("tau")?.reals()?,
         table,
         &panel,
-        &args.value("col")?.item(1 % args.value("col")?.len().max(1)),
+        &args.value("col")?.view().recycle(2).view().element(1),
     )?;
     Ok(table.clone())
 }

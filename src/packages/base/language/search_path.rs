@@ -108,8 +108,10 @@ declare!(
     builtin("loadNamespace", "package", |r, args| package_named(r, args.text("package")?).map(|_| Env::base().into()))
         .invisible()
         .help("Stops unless yhat has a package.", "loadNamespace('MASS')"),
-    builtin("getFromNamespace", "x, ns", |r, args| r.call("::", args![args.text("ns")?, args.text("x")?]))
-        .help("As `:::`, with the names in strings.", "getFromNamespace('predict.lm', 'stats')(lm(dist ~ speed, cars))"),
+    builtin("getFromNamespace", "x, ns", |r, args| r.call("::", args![args.text("ns")?, args.text("x")?])).help(
+        "As `:::`, with the names in strings.",
+        "getFromNamespace('predict.lm', 'stats')(lm(dist ~ speed, cars))"
+    ),
     builtin("getExportedValue", "ns, name", |r, args| r.call("::", args![args.text("ns")?, args.text("name")?]))
         .help("As `::`, with the names in strings.", "getExportedValue('stats', 'sd')(1:3)"),
 );

@@ -2,7 +2,9 @@
 
 use super::mapping::{each_pair, each_real};
 use crate::eval::prelude::*;
-use crate::numeric::special::{beta, choose, digamma, gamma, ln_beta, ln_choose, ln_gamma, polygamma, scaled_bessel_i, scaled_bessel_k, trigamma};
+use crate::numeric::special::{
+    beta, choose, digamma, gamma, ln_beta, ln_choose, ln_gamma, polygamma, scaled_bessel_i, scaled_bessel_k, trigamma,
+};
 
 declare!(
     builtin("gamma", "x", |_, args| each_real(args, gamma))

@@ -181,7 +181,10 @@ impl Labels {
                 Some("identify" | "none") => Vec::new(),
                 Some(name) => largest(&unusualness(name, cloud)?, self.count),
                 None if method.len() == cloud.x.len() => largest(&method.reals()?, self.count),
-                None => Positions::resolve_within(method, cloud.x.len(), None)?.iter().collect(),
+                None => {
+                    let points = cloud.x.len();
+                    Positions::resolve_within(method, points, None)?.iter().filter(|&at| at < points).collect()
+                }
             };
             chosen.extend(found.into_iter().filter(|at| !chosen.contains(at)).collect::<Vec<_>>());
         }

@@ -155,7 +155,7 @@ fn residual_plot(r: &Interp, args: &mut Args) -> Result {
     let options = comparison.options.clone().or("xlab", format!("{distribution} Quantiles"));
     let options = options.or("ylab", format!("Studentized Residuals({})", args.label("x")));
     let simulated = match comparison.level() {
-        Some(level) if args.flag("simulate")? => Some(simulate(r, &cases, args.count("reps")?.max(1), level)?),
+        Some(level) if args.flag("simulate")? => Some(simulate(r, &cases, args.repetitions("reps")?.max(1), level)?),
         _ => None,
     };
     let labels = Labels::new(r, feature(&options, "id", true), &cases.labels, &["y"])?;

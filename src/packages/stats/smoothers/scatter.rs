@@ -29,8 +29,7 @@ fn lowess_curve(r: &Interp, args: &mut Args) -> Result {
     if fraction <= 0.0 || !fraction.is_finite() {
         bail!("'f' must be finite and > 0");
     }
-    let Ok(iterations) = usize::try_from(args.integer("iter")?) else { bail!("'iter' must be finite and >= 0") };
-    let y = lowess(&x, &y, fraction, iterations, delta);
+    let y = lowess(&x, &y, fraction, args.repetitions("iter")?, delta);
     crate::numeric::check_interrupt()?;
     Ok(Points { y, x }.into_list())
 }
