@@ -55,7 +55,7 @@ impl Interp {
             _ => Scalar::of(expr).map_or(Kind::Constant, Kind::Number),
         };
         let (may_be_scalar, unboxed) =
-            evaluator(&kind).map_or((false, (|_, _| None) as Evaluator), |known| (true, known));
+            evaluator(&kind, is_tail).map_or((false, (|_, _| None) as Evaluator), |known| (true, known));
         Ok(Node { may_be_scalar, unboxed, kind, expr: expr.clone(), misses: Cell::new(0) })
     }
 
@@ -68,6 +68,7 @@ impl Interp {
         let is_plain = call.args.iter().all(|arg| arg.name.is_none() && !self.is_dots(&arg.value));
         Ok(Some(match (name, &call.args[..]) {
             ("{", statements) => {
+                let statements = if is_tail { without_early_return(statements) } else { statements.to_vec() };
                 let is_last = |at: usize| is_tail && at + 1 == statements.len();
                 let nodes = statements.iter().enumerate().map(|(at, each)| self.compile_at(&each.value, is_last(at)));
                 Kind::Block(nodes.collect::<Result<_>>()?)
@@ -169,6 +170,28 @@ impl Interp {
             None => Kind::Invalid("target of assignment expands to non-language object"),
         })
     }
+}
+
+/// Rewrites `if (test) return(a); rest` as `if (test) return(a) else { rest }`, where `return` needs no jump.
+fn without_early_return(statements: &[Tagged]) -> Vec<Tagged> {
+    let returns = |branch: &Value| {
+        branch
+            .call_args("{")
+            .and_then(<[Tagged]>::last)
+            .map_or(branch, |last| &last.value)
+            .call_args("return")
+            .is_some()
+    };
+    let is_guard =
+        |statement: &Tagged| matches!(statement.value.call_args("if"), Some([_, yes]) if returns(&yes.value));
+    let mut kept = statements.to_vec();
+    if let Some(at) = statements.iter().position(is_guard).filter(|at| at + 1 < statements.len()) {
+        let rest = Call::new(Value::symbol("{"), kept.split_off(at + 1));
+        if let Value::Call(guard) = &mut kept[at].value {
+            Rc::make_mut(guard).args.push(Tagged::unnamed(rest));
+        }
+    }
+    kept
 }
 
 /// A name may be written as a string: `"f"(x)`, `x$"a"`, `"x" <- 1`.

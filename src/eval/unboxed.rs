@@ -38,6 +38,7 @@ pub(super) struct Scope<'a> {
     parameters: &'a [Symbol],
     arguments: &'a [Scalar],
     env: &'a Env,
+    /// The number of unboxed calls under way.
     depth: usize,
 }
 
@@ -68,7 +69,7 @@ impl Compiled {
         if !self.body.may_be_scalar || args.iter().any(|arg| number(arg).is_none()) || Symbol::syntax_redefined() {
             return None;
         }
-        self.body.attempt(|| self.run_unboxed(args.iter().map(number), enclosing, 0))
+        self.body.attempt(|| self.run_unboxed(args.iter().map(number), enclosing, 1))
     }
 
     #[inline(always)]
@@ -122,7 +123,7 @@ impl Scope<'_> {
 
     #[inline(never)]
     fn number_elsewhere(&self, variable: &Variable) -> Option<Scalar> {
-        match self.parameters.iter().position(|&name| name == variable.name) {
+        match self.parameters.iter().rposition(|&name| name == variable.name) {
             Some(at) => self.arguments.get(at).copied(),
             None => self.read_elsewhere(variable, &Scalar::of),
         }
@@ -188,7 +189,7 @@ pub(super) type Evaluator = fn(&Scope, &Node) -> Option<Scalar>;
 
 /// The routine for a kind of node, chosen once so that a loop need not ask again. `None` if the node has a part that
 /// the unboxed path does not know.
-pub(super) fn evaluator(kind: &Kind) -> Option<Evaluator> {
+pub(super) fn evaluator(kind: &Kind, is_tail: bool) -> Option<Evaluator> {
     let all = |args: &[Argument]| args.iter().all(|arg| arg.name.is_none() && arg.node.may_be_scalar);
     let (is_known, evaluator): (bool, Evaluator) = match kind {
         Kind::Number(_) | Kind::Variable(_) => (true, |scope, node| scope.operand(node)),
@@ -206,7 +207,12 @@ pub(super) fn evaluator(kind: &Kind) -> Option<Evaluator> {
         Kind::Comparison(_, a, b) => (a.may_be_scalar && b.may_be_scalar, comparison),
         Kind::Logic(_, a, b) | Kind::ShortCircuit(_, a, b) => (a.may_be_scalar && b.may_be_scalar, other),
         Kind::Negate(x) | Kind::Not(x) | Kind::Parentheses(x) => (x.may_be_scalar, other),
-        Kind::Block(statements) => (matches!(&statements[..], [only] if only.may_be_scalar), other),
+        Kind::Block(statements) => {
+            let (last, others) = statements.split_last()?;
+            let is_definition =
+                |node: &Node| matches!(&node.kind, Kind::Assign(_, value) if is_tail && value.may_be_scalar);
+            (last.may_be_scalar && others.iter().all(is_definition), block)
+        }
         Kind::If(test, yes, Some(no)) => (test.may_be_scalar && yes.may_be_scalar && no.may_be_scalar, choice),
         Kind::Field(list, _) => (is_place(list), |scope, node| scope.read(node, &Scalar::of)),
         Kind::Index(_, site) => {
@@ -238,6 +244,25 @@ fn choice(scope: &Scope, node: &Node) -> Option<Scalar> {
     scope.operand(if scope.operand(test)?.truth()? { yes } else { no })
 }
 
+/// At the end of an unboxed call nothing can see a local variable afterwards, so it is just one more parameter.
+fn block(scope: &Scope, node: &Node) -> Option<Scalar> {
+    let Kind::Block(statements) = &node.kind else { return None };
+    let (last, definitions) = statements.split_last()?;
+    if definitions.is_empty() {
+        return scope.any(last);
+    } else if scope.depth == 0 {
+        return None;
+    }
+    let (mut names, mut numbers) =
+        (SmallVec::<[_; 8]>::from(scope.parameters), SmallVec::<[_; 8]>::from(scope.arguments));
+    for definition in definitions {
+        let Kind::Assign(variable, value) = &definition.kind else { return None };
+        numbers.push(Scope { parameters: &names, arguments: &numbers, ..*scope }.any(value)?);
+        names.push(variable.name);
+    }
+    Scope { parameters: &names, arguments: &numbers, ..*scope }.any(last)
+}
+
 fn other(scope: &Scope, node: &Node) -> Option<Scalar> {
     let truth = |node| scope.any(node)?.truth();
     match &node.kind {
@@ -249,7 +274,6 @@ fn other(scope: &Scope, node: &Node) -> Option<Scalar> {
         Kind::Negate(x) => scope.any(x)?.arithmetic(Arithmetic::Multiply, Scalar::whole(-1, Type::Integer)?),
         Kind::Not(x) => Some(Scalar::flag(!truth(x)?)),
         Kind::Parentheses(x) => scope.any(x),
-        Kind::Block(statements) => scope.any(statements.first()?),
         _ => None,
     }
 }

@@ -25,7 +25,7 @@ impl<'a> Context<'a> {
     }
 
     fn parameter(&self, name: Symbol) -> Option<Operand> {
-        self.parameters.iter().find(|(own, _)| *own == name).map(|&(_, operand)| operand)
+        self.parameters.iter().rfind(|(own, _)| *own == name).map(|&(_, operand)| operand)
     }
 
     /// The value of a variable or a component, which stays the same size while the machine runs.
@@ -59,7 +59,14 @@ impl Translator<'_> {
             }
             Kind::Field(..) => self.variables.constant(Scalar::of(&context.place(node)?)?),
             Kind::Parentheses(inner) => self.expression(inner, context),
-            Kind::Block(statements) => self.expression(statements.first()?, context),
+            Kind::Block(statements) => {
+                let ((last, definitions), mut locals) = (statements.split_last()?, context.parameters.to_vec());
+                for definition in definitions {
+                    let Kind::Assign(variable, value) = &definition.kind else { return None };
+                    locals.push((variable.name, self.expression(value, &Context { parameters: &locals, ..*context })?));
+                }
+                self.expression(last, &Context { parameters: &locals, ..*context })
+            }
             Kind::Arithmetic(Arithmetic::Power, x, exponent)
                 if matches!(exponent.kind, Kind::Number(Scalar { number: 2.0, .. })) =>
             {
@@ -154,9 +161,10 @@ impl Translator<'_> {
 
     pub(super) fn element(&mut self, array: u8, subscripts: &[Argument], context: &Context) -> Option<Element> {
         let mut subscript = |at: usize| {
-            self.expression(&subscripts[at].node, context)
-                .filter(|number| number.element != Type::Logical)
-                .map(|number| number.register)
+            let number =
+                self.expression(&subscripts[at].node, context).filter(|number| number.element != Type::Logical)?;
+            self.program.extend((number.element == Type::Real).then_some(Instruction::RequireInteger(number.register)));
+            Some(number.register)
         };
         match subscripts.len() {
             1 => Some(Element { array, row: subscript(0)?, column: None }),

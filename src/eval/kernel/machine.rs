@@ -9,7 +9,10 @@ pub(super) type Registers = [f64; 1 << Register::BITS];
 /// The most element writes that can be taken back.
 const LONGEST_JOURNAL: usize = 1 << 20;
 
-/// `x[row]`, or `x[row, column]`.
+/// Adding this leaves an integer in the low bits of the sum, which is quicker than a checked conversion.
+const INTO_LOW_BITS: f64 = (3_u64 << 51) as f64;
+
+/// `x[row]`, or `x[row, column]`, by registers that hold integers.
 #[derive(Clone, Copy)]
 pub(super) struct Element {
     pub(super) array: u8,
@@ -35,16 +38,29 @@ pub(super) enum Instruction {
     Store(Element, Register),
     Jump(usize),
     JumpUnless(Register, usize),
-    /// Adds one to the counter, and jumps unless it has passed the last value.
+    /// Unless the counter has reached the last value: adds one, copies it to the loop's variable, and jumps.
     Count {
         counter: Register,
         last: Register,
+        variable: Register,
         start: usize,
     },
     GiveUp,
     Stop {
         is_break: bool,
     },
+}
+
+impl Instruction {
+    /// The register that a calculation fills.
+    pub(super) fn result(&mut self) -> Option<&mut Register> {
+        use Instruction::*;
+        match self {
+            Add(result, ..) | Subtract(result, ..) | Multiply(result, ..) | Divide(result, ..) => Some(result),
+            Arithmetic(result, ..) | Compare(result, ..) | Map(result, ..) | Load(result, _) => Some(result),
+            _ => None,
+        }
+    }
 }
 
 #[repr(u8)]
@@ -68,8 +84,14 @@ impl Array<'_> {
         match &self.cells {
             Cells::Real(cells) => cells.get(at).copied(),
             Cells::WritableReal(cells) => cells.get(at).copied(),
-            Cells::Whole(cells) => whole(cells.get(at)?),
-            Cells::WritableWhole(cells) => whole(cells.get(at)?),
+            other => {
+                std::hint::cold_path();
+                match other {
+                    Cells::Whole(cells) => whole(cells.get(at)?),
+                    Cells::WritableWhole(cells) => whole(cells.get(at)?),
+                    _ => None,
+                }
+            }
         }
     }
 
@@ -112,11 +134,9 @@ impl Machine<'_> {
         loop {
             let read = |register: Register| registers[usize::from(register)];
             let locate = |element: Element, rows: usize| {
-                let from_zero = |register| (read(register) as i32 as usize).wrapping_sub(1);
+                let from_zero = |register| ((read(register) + INTO_LOW_BITS).to_bits() as u32).wrapping_sub(1) as usize;
                 let row = from_zero(element.row);
-                element.column.map_or(Some(row), |column| {
-                    from_zero(column).checked_mul(rows)?.checked_add(row).filter(|_| row < rows)
-                })
+                element.column.map_or(Some(row), |column| (row < rows).then(|| from_zero(column) * rows + row))
             };
             let instruction = program.get(next)?;
             next += 1;
@@ -157,12 +177,14 @@ impl Machine<'_> {
                     }
                     continue;
                 }
-                Instruction::Count { counter, last, start } => {
-                    if read(counter) < read(last) {
-                        check_interrupt().ok()?;
-                        next = start;
+                Instruction::Count { counter, last, variable, start } => {
+                    let number = read(counter) + 1.0;
+                    if number > read(last) {
+                        continue;
                     }
-                    (counter, read(counter) + 1.0)
+                    check_interrupt().ok()?;
+                    (next, registers[usize::from(counter)]) = (start, number);
+                    (variable, number)
                 }
                 Instruction::GiveUp => return None,
                 Instruction::Stop { is_break } => return Some(is_break),

@@ -12,10 +12,10 @@ impl Translator<'_> {
     pub(super) fn stretch(&mut self, kind: &Loop, body: &Node) -> Option<(Register, Register)> {
         let (counter, last) =
             (self.variables.temporary(Type::Integer)?, self.variables.temporary(Type::Integer)?.register);
-        let breaks = self.repeatedly(body, Some((counter.register, last)), &|this| match kind {
-            Loop::For(variable, _) => this.assign(variable, counter),
-            Loop::While(test) => this.leave_unless(*test),
-        })?;
+        let breaks = match kind {
+            Loop::For(variable, _) => self.count(Some(variable), counter, last, None, body)?,
+            Loop::While(test) => self.count(None, counter, last, *test, body)?,
+        };
         self.program.push(Instruction::Stop { is_break: false });
         breaks.into_iter().for_each(|jump| self.land(jump));
         self.program.push(Instruction::Stop { is_break: true });
@@ -60,13 +60,12 @@ impl Translator<'_> {
             }
             Kind::For(variable, sequence, body) => {
                 let (counter, last) = self.rising_range(sequence)?;
-                let breaks =
-                    self.repeatedly(body, Some((counter.register, last)), &|this| this.assign(variable, counter))?;
-                breaks.into_iter().for_each(|jump| self.land(jump));
+                self.count(Some(variable), counter, last, None, body)?.into_iter().for_each(|jump| self.land(jump));
             }
             Kind::While(test, body) => {
-                let breaks = self.repeatedly(body, None, &|this| this.leave_unless(test.as_deref()))?;
-                breaks.into_iter().for_each(|jump| self.land(jump));
+                self.repeatedly(test.as_deref(), body, &Instruction::Jump)?
+                    .into_iter()
+                    .for_each(|jump| self.land(jump));
             }
             Kind::Next | Kind::Break => {
                 let jump = self.jump_ahead(None);
@@ -81,7 +80,11 @@ impl Translator<'_> {
     fn assign(&mut self, variable: &Variable, value: Operand) -> Option<()> {
         let target =
             self.variables.number(variable.name, self.env, true).filter(|target| target.element == value.element)?;
-        self.program.push(Instruction::Copy(target.register, value.register));
+        let is_temporary = self.variables.numbers.iter().all(|number| number.operand.register != value.register);
+        match self.program.last_mut().and_then(Instruction::result) {
+            Some(result) if *result == value.register && is_temporary => *result = target.register,
+            _ => self.program.push(Instruction::Copy(target.register, value.register)),
+        }
         Some(())
     }
 
@@ -94,34 +97,39 @@ impl Translator<'_> {
         (value.element <= self.variables.arrays[usize::from(array)].value.type_of()).then_some(())
     }
 
-    /// A loop that runs `head` and then `body`, up to a last count or for ever. Gives the jumps that leave it.
+    /// A loop up to a last count. Gives the jumps that leave it.
+    fn count(
+        &mut self,
+        variable: Option<&Variable>,
+        counter: Operand,
+        last: Register,
+        test: Option<&Node>,
+        body: &Node,
+    ) -> Option<Vec<usize>> {
+        let own = variable.map_or(Some(counter), |variable| self.variables.number(variable.name, self.env, true));
+        let (variable, counter) = (own.filter(|own| own.element == Type::Integer)?.register, counter.register);
+        self.program.push(Instruction::Copy(variable, counter));
+        self.repeatedly(test, body, &|start| Instruction::Count { counter, last, variable, start })
+    }
+
+    /// A loop that ends in `go_back`. Gives the jumps that leave it.
     fn repeatedly(
         &mut self,
+        test: Option<&Node>,
         body: &Node,
-        count: Option<(Register, Register)>,
-        head: &dyn Fn(&mut Self) -> Option<()>,
+        go_back: &dyn Fn(usize) -> Instruction,
     ) -> Option<Vec<usize>> {
-        let start = self.program.len();
-        self.exits.push(Default::default());
-        head(self)?;
+        let (start, mut breaks) = (self.program.len(), Vec::new());
+        if let Some(test) = test {
+            let test = self.value(test)?;
+            breaks.push(self.jump_ahead(Some(test)));
+        }
+        self.exits.push([Vec::new(), breaks]);
         self.statement(body)?;
         let [nexts, breaks] = self.exits.pop()?;
         nexts.into_iter().for_each(|jump| self.land(jump));
-        self.program.push(count.map_or(Instruction::Jump(start), |(counter, last)| Instruction::Count {
-            counter,
-            last,
-            start,
-        }));
+        self.program.push(go_back(start));
         Some(breaks)
-    }
-
-    fn leave_unless(&mut self, test: Option<&Node>) -> Option<()> {
-        if let Some(test) = test {
-            let test = self.value(test)?;
-            let jump = self.jump_ahead(Some(test));
-            self.exits.last_mut()?[1].push(jump);
-        }
-        Some(())
     }
 
     /// The counter and last value of `a:b`, `seq_len(n)` or `seq_along(x)`. The machine gives up on one that falls.

@@ -83,6 +83,7 @@ impl Variables {
             matches!(array.value, Value::Vector(_)) && array.value.type_of().is_number() && !array.value.is_object();
         // A range that is not stored may be far longer than the loop.
         let is_costly = array.value.range_start().is_some() && array.value.len() > 1 << 24;
+        let is_plain = is_plain && i32::try_from(array.value.len()).is_ok();
         let at = self.arrays.len().try_into().ok().filter(|_| is_plain && !is_costly)?;
         self.arrays.push(array);
         Some(at)

@@ -27,3 +27,13 @@ p <- structure(list(1, 2, 3), class = "pair")
 for (i in 1:length(p)) cat(i, "")
 root <- function(x) sqrt(x)
 for (i in 1:2) { cat(root(16), ""); sqrt <- function(x) -x }
+
+# Local variables and early returns.
+a <- 100
+steps <- function(n) { if (n < 2) return(n); a <- steps(n - 1); n <- steps(n - 2); a + n }
+c(steps(15), a)
+clamp <- function(v) { if (v < 0) { return(0) }; v <- v * 2; if (v > 50) return(invisible(a)); return(v) }
+total <- 0; for (i in 1:200) total <- total + clamp(i - 20); total
+clamp(99)
+twice <- function(v) { w <- v + v; w <- w * a; w }
+total <- 0; for (i in 1:200) total <- total + twice(i / 2); total
