@@ -47,9 +47,12 @@ fn decimate(input: &[Complex], stride: usize, output: &mut [Complex], roots: &[C
         terms.extend((0..radix).map(|index| output[index * part + offset] * roots[index * offset * spacing]));
         for (frequency, target) in output[offset..].iter_mut().step_by(part).enumerate() {
             check_interrupt()?;
-            let turned =
-                terms.iter().enumerate().map(|(index, term)| term * roots[index * frequency % radix * part * spacing]);
-            *target = turned.sum();
+            let (turn, mut angle) = (frequency * part * spacing, 0_usize);
+            *target = Complex::ZERO;
+            for term in &terms {
+                *target += term * roots[angle];
+                angle = (angle + turn).min((angle + turn).wrapping_sub(roots.len()));
+            }
         }
     }
     Ok(())

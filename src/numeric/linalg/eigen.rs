@@ -122,8 +122,11 @@ fn triangular_vector(t: View, index: usize, value: Complex) -> Vec<Complex> {
     let divide = |x: Complex, by: Complex| if by.l1_norm() < least { x / least } else { x.fdiv(by) };
     let mut solved = index..x.len();
     while let Some(row) = solved.start.checked_sub(1) {
-        let largest = x.iter().map(Complex::l1_norm).fold(1.0, f64::max);
-        x.iter_mut().for_each(|x| *x /= largest);
+        // Only the newest entries can have grown large enough to overflow.
+        let largest = x[solved.clone()].iter().map(Complex::l1_norm).fold(1.0, f64::max);
+        if largest > 1.0 {
+            x.iter_mut().for_each(|x| *x /= largest);
+        }
         for column in solved.clone() {
             let known = x[column];
             x[..=row].iter_mut().zip(t.column(column)).for_each(|(x, entry)| *x -= known * entry);

@@ -26,7 +26,16 @@ impl Reflection {
     /// Reflects the columns of `a` from `first_column` on.
     pub fn apply_left(&self, a: &mut Matrix, first_column: usize) {
         let rows = a.nrows();
-        for column in a.as_mut_slice().chunks_exact_mut(rows).skip(first_column) {
+        let columns = a.as_mut_slice().chunks_exact_mut(rows).skip(first_column);
+        // A Francis sweep is made of reflections too short for the general loops.
+        if let [second, third] = self.tail[..] {
+            for [x, y, z] in columns.filter_map(|column| column[self.start..].first_chunk_mut::<3>()) {
+                let amount = self.weight * (*x + (second * *y + third * *z));
+                (*x, *y, *z) = (*x - amount, *y - amount * second, *z - amount * third);
+            }
+            return;
+        }
+        for column in columns {
             let (head, tail) = column[self.start..][..=self.tail.len()].split_at_mut(1);
             let amount = self.weight * (head[0] + dot(&self.tail, tail));
             head[0] -= amount;

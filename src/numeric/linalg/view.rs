@@ -126,14 +126,13 @@ pub fn transpose_values<T: Clone>(values: &[T], rows: usize, columns: usize) -> 
 
 fn transpose_strided<T: Clone>(values: &[T], rows: usize, columns: usize, stride: usize) -> Vec<T> {
     // A band of this many rows reads whole cache lines, and writes to few enough places to keep them all in cache.
-    const BAND: usize = 16;
+    let height = (2048 / columns.max(1)).max(16);
     let Some(first) = values.first().filter(|_| columns > 0) else { return Vec::new() };
     let mut result = vec![first.clone(); rows * columns];
-    for (band, target) in result.chunks_mut(BAND * columns).enumerate() {
-        let height = target.len() / columns;
+    for (band, target) in result.chunks_mut(height * columns).enumerate() {
         for column in 0..columns {
-            let source = &values[column * stride + band * BAND..][..height];
-            target.chunks_exact_mut(columns).zip(source).for_each(|(row, value)| row[column] = value.clone());
+            let source = &values[column * stride..][band * height..rows.min((band + 1) * height)];
+            source.iter().enumerate().for_each(|(row, value)| target[row * columns + column] = value.clone());
         }
     }
     result

@@ -7,18 +7,46 @@ use super::vectorise::{cyclic, map_text, recycled};
 use crate::eval::prelude::*;
 use crate::format::truncated;
 
-/// The bytes of the characters from `first` to `last`, which count from one and may lie outside the text.
-pub(super) fn character_range(text: &str, first: i32, last: i32) -> Range<usize> {
-    let offset = |count: usize| match text.is_ascii() {
-        true => count.min(text.len()),
-        false => text.char_indices().nth(count).map_or(text.len(), |(at, _)| at),
-    };
-    let before = first.max(1) as usize - 1;
-    offset(before)..offset(before.max(last.max(0) as usize))
+/// A place in one string. It starts each search from the last, so that cutting up a long string takes linear time.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cursor {
+    characters: usize,
+    bytes: usize,
+}
+
+impl Cursor {
+    /// The bytes of the characters from `first` to `last`, which count from one and may lie outside the text.
+    pub fn range(&mut self, text: &str, first: i32, last: i32) -> Range<usize> {
+        let before = first.max(1) as usize - 1;
+        *self = self.moved(text, before);
+        self.bytes..self.moved(text, before.max(last.max(0) as usize)).bytes
+    }
+
+    fn moved(self, text: &str, characters: usize) -> Cursor {
+        let Some(ahead) = characters.checked_sub(self.characters) else {
+            let is_ascii_so_far = self.bytes == self.characters;
+            return if is_ascii_so_far {
+                Cursor { characters, bytes: characters }
+            } else {
+                Cursor::default().moved(text, characters)
+            };
+        };
+        let rest = &text[self.bytes..];
+        let (characters, bytes) = match ahead.min(rest.len()) {
+            span if rest.as_bytes()[..span].is_ascii() => (span, span),
+            _ => rest.chars().take(ahead).fold((0, 0), |(count, bytes), next| (count + 1, bytes + next.len_utf8())),
+        };
+        Cursor { characters: self.characters + characters, bytes: self.bytes + bytes }
+    }
 }
 
 /// Changes each string, given the positions that the two named arguments hold for it.
-fn map_parts(x: &Value, args: &Args, names: [&str; 2], change: &dyn Fn(usize, &str, i32, i32) -> Text) -> Result {
+fn map_parts(
+    x: &Value,
+    args: &Args,
+    names: [&str; 2],
+    change: &mut dyn FnMut(usize, &str, i32, i32) -> Text,
+) -> Result {
     let (firsts, lasts) = (args.value(names[0])?.coerce(Type::Integer)?, args.value(names[1])?.coerce(Type::Integer)?);
     let (firsts, lasts) = (firsts.integers()?, lasts.integers()?);
     if !x.is_empty() && (firsts.is_empty() || lasts.is_empty()) {
@@ -31,7 +59,14 @@ fn map_parts(x: &Value, args: &Args, names: [&str; 2], change: &dyn Fn(usize, &s
 }
 
 fn extract(x: &Value, args: &Args, names: [&str; 2]) -> Result {
-    map_parts(x, args, names, &|_, text, first, last| text[character_range(text, first, last)].into())
+    let (mut cursor, mut latest) = (Cursor::default(), None);
+    map_parts(x, args, names, &mut |_, text, first, last| {
+        // The copies of a recycled string share its bytes.
+        if !latest.replace(std::ptr::from_ref(text)).is_some_and(|latest| std::ptr::eq(latest, text)) {
+            cursor = Cursor::default();
+        }
+        text[cursor.range(text, first, last)].into()
+    })
 }
 
 fn replace(args: &Args, target: &str, names: [&str; 2]) -> Result {
@@ -41,10 +76,14 @@ fn replace(args: &Args, target: &str, names: [&str; 2]) -> Result {
     } else if values.is_empty() && !x.is_empty() {
         bail!("invalid value");
     }
-    map_parts(x, args, names, &|at, text, first, last| {
+    map_parts(x, args, names, &mut |at, text, first, last| {
         let Some(value) = cyclic(values, at).get() else { return Text::NA };
-        let old = character_range(text, first, last.min(first.max(1).saturating_add(value.chars().count() as i32 - 1)));
-        let new = character_range(value, 1, text[old.clone()].chars().count() as i32);
+        let old = Cursor::default().range(
+            text,
+            first,
+            last.min(first.max(1).saturating_add(value.chars().count() as i32 - 1)),
+        );
+        let new = Cursor::default().range(value, 1, text[old.clone()].chars().count() as i32);
         [&text[..old.start], &value[new], &text[old.end..]].concat().into()
     })
 }

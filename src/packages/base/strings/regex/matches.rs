@@ -4,7 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::eval::prelude::*;
 use crate::packages::base::strings::as_text;
-use crate::packages::base::strings::substrings::character_range;
+use crate::packages::base::strings::substrings::Cursor;
 
 declare!(
     builtin("regmatches", "x, m, invert = FALSE", regmatches)
@@ -36,9 +36,9 @@ fn pieces<'a>(x: &'a Value, positions: &Value) -> Result<Vec<Pieces<'a>>> {
         false => places(positions)?.into_iter().map(|place| smallvec![place]).collect(),
     };
     let cut = |(text, places): (&'a Text, Places)| {
-        let (mut pieces, mut done) = (Pieces::new(), 0);
+        let (mut pieces, mut done, mut cursor) = (Pieces::new(), 0, Cursor::default());
         for (start, len) in places.into_iter().filter(|&(start, _)| start >= 0) {
-            let found = character_range(text, start, start.saturating_add(len).saturating_sub(1));
+            let found = cursor.range(text, start, start.saturating_add(len).saturating_sub(1));
             pieces.extend([&text[done.min(found.start)..found.start], &text[found.clone()]]);
             done = found.end;
         }

@@ -61,8 +61,15 @@ impl Search {
     fn places(&self, text: &Text, all: bool) -> Result<Vec<Vec<Place>>> {
         let Some((pattern, text)) = self.pattern.as_ref().zip(text.get()) else { return Ok(vec![vec![UNKNOWN]]) };
         let count = |part: &str| if self.in_bytes { part.len() } else { part.chars().count() } as i32;
-        let place = |bytes: Range<usize>| (count(&text[..bytes.start]) + 1, count(&text[bytes]));
-        let places = |groups: Groups| groups.into_iter().map(|group| group.map_or((0, 0), place)).collect();
+        // Each start is counted from the one before, so that many matches in a long string take linear time.
+        let (mut latest, mut position) = (0_usize, 1);
+        let mut place = |bytes: Range<usize>| {
+            let between = count(&text[latest.min(bytes.start)..latest.max(bytes.start)]);
+            position += if bytes.start < latest { -between } else { between };
+            latest = bytes.start;
+            (position, count(&text[bytes]))
+        };
+        let places = |groups: Groups| groups.into_iter().map(|group| group.map_or((0, 0), &mut place)).collect();
         let found = pattern.matches(text, all)?;
         Ok(if found.is_empty() { vec![vec![NO_MATCH]] } else { found.into_iter().map(places).collect() })
     }
