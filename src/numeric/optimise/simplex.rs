@@ -6,6 +6,9 @@ use crate::numeric::{Failure, check_interrupt};
 /// Stands for a value that cannot be computed.
 const HUGE: f64 = 1e35;
 
+/// A shrink must leave the simplex smaller than the last one did; the first, smaller than this many initial simplexes.
+const ROOM_TO_GROW: f64 = 10.0;
+
 #[derive(Clone, Copy)]
 pub struct Factors {
     pub reflection: f64,
@@ -55,7 +58,7 @@ pub fn minimise<O: Objective>(
         fish_printf::sprintf!("%g", tolerance)
     ));
     let mut last_move = "BUILD";
-    let (mut simplex, mut best, mut size) = (vec![first], 0, step * start.len() as f64);
+    let (mut simplex, mut best, mut size) = (vec![first], 0, ROOM_TO_GROW * step * start.len() as f64);
     for axis in 0..start.len() {
         let mut point = start.to_vec();
         point[axis] += step;

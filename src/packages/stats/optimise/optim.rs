@@ -263,7 +263,7 @@ fn anneal(r: &Interp, objective: &mut Scaled, mut point: Vec<f64>, control: &Con
     };
     let mut value = height(objective, &point)?;
     let mut best = Found { point: point.clone(), value, counts: [Some(steps), None], code: 0, message: None };
-    let period = stage.saturating_mul(control.count("REPORT", 100));
+    let period = control.count("REPORT", 100);
     objective.trace(format_args!("sann objective function values\ninitial       value {value:.6}\n"));
     for step in 1..steps {
         check_interrupt()?;
@@ -281,7 +281,8 @@ fn anneal(r: &Interp, objective: &mut Scaled, mut point: Vec<f64>, control: &Con
                 (best.point, best.value) = (point.clone(), value);
             }
         }
-        if step.is_multiple_of(period) {
+        let ends_stage = step.is_multiple_of(stage) || step + 1 == steps;
+        if ends_stage && step.div_ceil(stage).is_multiple_of(period) {
             objective.trace(format_args!("iter {step:8} value {:.6}\n", best.value));
         }
     }

@@ -12,7 +12,7 @@ declare!(
         .help("The effects or means of an aov fit.", "model.tables(aov(yield ~ N * P, npk), 'means')"),
     builtin("model.tables.aov", "x, type = \"effects\", se = FALSE, cterms, ...", |r, args| {
         let fit = LinearFit::read_single(args.value("x")?)?;
-        tables(r, args, &fit, &|_| Some((0, fit.sum_of_squares() / fit.df)))
+        tables(r, args, &fit, &|_| Some(fit.sum_of_squares() / fit.df))
     }),
     builtin("model.tables.aovlist", "x, type = \"effects\", se = FALSE, cterms, ...", tables_of_strata),
 );
@@ -128,17 +128,14 @@ fn tables_of_strata(r: &Interp, args: &mut Args) -> Result {
     let model = Model::new(r, &formula, Request::from_call(r, call, &terms.env())?)?;
     let fit = fit_model(r, &model, DEFAULT_TOLERANCE, true)?;
     tables(r, args, &LinearFit::read_single(&fit)?, &|label| {
-        homes.iter().find(|(known, _)| known == label).map(|home| home.1)
+        homes.iter().find(|(known, _)| known == label).map(|(_, (_, variance))| *variance)
     })
 }
 
-/// The number and the error variance of the stratum in which a term is estimated.
-type Home<'a> = dyn Fn(&Text) -> Option<(usize, f64)> + 'a;
-
-fn tables(r: &Interp, args: &Args, fit: &LinearFit, home: &Home) -> Result {
+/// `variance` gives the error variance that applies to a term.
+fn tables(r: &Interp, args: &Args, fit: &LinearFit, variance: &dyn Fn(&Text) -> Option<f64>) -> Result {
     let kind = args.choice_of("type", &["effects", "means"])?;
     let (grand_mean, mut terms) = cells_of(r, fit, kind == "means")?;
-    terms.sort_by_key(|term| home(&term.label).map(|(stratum, _)| stratum));
     if let Some(wanted) = args.given("cterms") {
         terms.retain(|term| wanted.strings().contains(&term.label));
     }
@@ -159,7 +156,7 @@ fn tables(r: &Interp, args: &Args, fit: &LinearFit, home: &Home) -> Result {
         Some(counts) => {
             let cells = if kind == "means" { 2.0 } else { 1.0 };
             let variances =
-                terms.iter().map(|term| home(&term.label).map_or(NA_REAL, |(_, variance)| cells * variance));
+                terms.iter().map(|term| cells * variance(&term.label).unwrap_or(NA_REAL));
             let errors = Value::list(variances.zip(counts).map(|(variance, count)| (variance / count).sqrt().into()));
             result.push("se", errors.with_names(labels).with_attr("type", kind).with_class("mtable"));
         }

@@ -1,0 +1,6 @@
+logistic <- profile(glm(vs ~ mpg, binomial, mtcars))
+class(logistic)
+print(logistic$mpg, digits = 4)
+curved <- profile(nls(dist ~ a * speed^b, cars, list(a = 1, b = 1.5)), which = 2)
+names(curved)
+print(curved$b, digits = 3)
