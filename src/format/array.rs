@@ -50,7 +50,8 @@ fn write_vector(out: &mut String, x: &Value, style: &Style) {
             if let Some([title]) = x.attr("dimnames").and_then(Value::names) {
                 out.extend([title.as_str(), "\n"]);
             }
-            write_named(out, &Cells::new((0..count).map(|at| label(&names.label_at(at))).collect()), &cells, style);
+            let labels = Cells::new((0..count).map(|at| label(&names.label_at(at))).collect());
+            write_named(out, &labels, &cells, style, x.type_of() != Type::Complex);
         }
         None => {
             write_indexed(out, &cells, if x.is_text() && !style.right { Justify::Left } else { Justify::Right }, style)
@@ -72,15 +73,19 @@ fn write_indexed(out: &mut String, cells: &Cells, justify: Justify, style: &Styl
     }
 }
 
-fn write_named(out: &mut String, names: &Cells, cells: &Cells, style: &Style) {
+/// Lines end in a gap, but for those of complex numbers.
+fn write_named(out: &mut String, names: &Cells, cells: &Cells, style: &Style, cells_end_in_gap: bool) {
     let width = names.width.max(cells.width);
     let per_line = (style.width / (width + style.gap).max(1)).max(1);
-    for line in names.texts.chunks(per_line).zip(cells.texts.chunks(per_line)).flat_map(<[_; 2]>::from) {
-        for text in line {
-            push_padded(out, text, width, Justify::Right);
-            push_spaces(out, style.gap);
+    for (names, cells) in names.texts.chunks(per_line).zip(cells.texts.chunks(per_line)) {
+        for (line, ends_in_gap) in [(names, true), (cells, cells_end_in_gap)] {
+            for text in line {
+                push_padded(out, text, width, Justify::Right);
+                push_spaces(out, style.gap);
+            }
+            out.truncate(out.len() - if ends_in_gap { 0 } else { style.gap });
+            out.push('\n');
         }
-        out.push('\n');
     }
 }
 

@@ -109,6 +109,9 @@ fn basis(r: &Interp, args: &Args, kind: &'static str, degree: usize) -> Result {
 /// Knots that fall on the boundary move an eighth of the way to the nearest one that does not.
 fn knots_at_quantiles(x: &[f64], count: usize, boundary: [f64; 2]) -> Result<Vec<f64>> {
     let shares: Vec<f64> = (1..=count).map(|knot| knot as f64 * (1.0 / (count + 1) as f64)).collect();
+    if x.is_empty() && count > 0 {
+        bail!("no value of 'x' lies within the boundary knots");
+    }
     let mut knots = quantiles(x, &shares, 7);
     for (end, side) in boundary.into_iter().zip(["left", "right"]) {
         if !knots.contains(&end) {

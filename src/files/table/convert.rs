@@ -70,7 +70,8 @@ fn parse_all<T: Element>(texts: &[Text], parse: impl Fn(&str) -> Option<T>) -> R
 const SAFE_MARKS: [char; 4] = ['\'', '\u{2019}', '\u{a0}', '\u{202f}'];
 
 /// The number without the marks between its groups of three digits.
-fn ungrouped(text: &str, point: char, mark: char) -> Option<String> {
+pub(super) fn ungrouped(text: &str, decimal: u8) -> Option<String> {
+    let (point, mark) = (char::from(decimal), if decimal == b',' { '.' } else { ',' });
     let text = text.trim_ascii();
     let (whole, fraction) = text.split_at(text.find(point).unwrap_or(text.len()));
     let groups: Vec<&str> = whole.split(|c| c == mark || SAFE_MARKS.contains(&c)).collect();
@@ -105,8 +106,8 @@ impl Spelling {
     /// Numbers as a spreadsheet shows them, such as `1,234.5`. The column itself must prove that the marks group
     /// thousands, since `1,234` alone could have a decimal comma.
     pub fn grouped_numbers(&self, texts: &[Text]) -> Option<Data> {
-        let (point, mark) = if self.decimal == b',' { (',', '.') } else { (char::from(self.decimal), ',') };
-        let plain = parse_all(texts, |text| ungrouped(text, point, mark).map(Text::from)).ok()?;
+        let point = char::from(self.decimal);
+        let plain = parse_all(texts, |text| ungrouped(text, self.decimal).map(Text::from)).ok()?;
         let is_proof = |text: &Text| text.contains(point) || text.contains(SAFE_MARKS) || text.matches(',').count() > 1;
         texts.iter().any(is_proof).then(|| self.simplest(&plain, false))?
     }
@@ -155,7 +156,9 @@ pub fn why_text(texts: &[Text], decimal: u8) -> Option<String> {
         return None;
     }
     let (row, text) = present().find(|(_, text)| real(text, decimal).is_none())?;
-    let advice = if is_dressed_number(text) {
+    let advice = if decimal == b'.' && real(text, b',').is_some() {
+        "whose comma may be a decimal mark or may group digits: give dec = \",\", or remove it with gsub()"
+    } else if is_dressed_number(text) {
         "which is not a plain number: check 'dec', or remove the marks with gsub() and use as.numeric()"
     } else {
         "which is not a number: if it means a missing value, declare it as one"

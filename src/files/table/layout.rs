@@ -88,7 +88,10 @@ impl Request {
 
     fn decimal_mark(&self, text: &str, sample: &Sample, first_row: usize, separator: Option<u8>) -> Result<u8> {
         let first = |mark| sample.marked_numbers(first_row, mark).next();
-        let is_certain = |mark| sample.marked_numbers(first_row, mark).any(|(_, _, could_group)| !could_group);
+        let is_certain = |mark| {
+            sample.marked_numbers(first_row, mark).any(|(_, _, could_group)| !could_group)
+                || sample.has_both_marks(first_row, mark)
+        };
         Ok(match (separator, is_certain(b'.'), is_certain(b',')) {
             (Some(b','), ..) | (_, true, false) => b'.',
             (_, false, true) => b',',

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::convert::real;
+use super::convert::{real, ungrouped};
 use super::fields::{Dialect, Fields};
 
 /// More rows than this above the header are not taken for a title.
@@ -120,6 +120,13 @@ impl<'a> Sample<'a> {
             }
         }
         0
+    }
+
+    /// Whether a number from `first_row` on has this decimal mark after the other one, as in `1.234,5`.
+    pub(super) fn has_both_marks(&self, first_row: usize, decimal: u8) -> bool {
+        let cells = self.rows.iter().skip(first_row).flat_map(|row| &row.cells);
+        let mut marked = cells.filter(|cell| cell.contains('.') && cell.contains(','));
+        marked.any(|cell| ungrouped(cell, decimal).and_then(|plain| real(&plain, decimal)).is_some())
     }
 
     /// The numbers from `first_row` on that are written with this mark, each with its row, and whether the mark

@@ -7,3 +7,4 @@ expand.grid(dose = 1:2, none = NULL)
 c(1i, 1 + 1i, -2) / 0
 (1 + 1i) / 1e-200 / 1e200
 0i^c(-1, 0, 0.5)
+c(root = 1 + 2i, other = 3)

@@ -3,6 +3,7 @@ column <- function(..., read = read.csv) read(text = c("x", paste0('"', c(...), 
 identical(column("1,234.5", "-12,345,678", "7", "NA"), c(1234.5, -12345678, 7, NA))
 identical(column("1,234,567", "1,000"), c(1234567L, 1000L))
 identical(column("1.234,5", "2.000", read = read.csv2), c(1234.5, 2000))
+identical(read.csv(text = c("x;n", "1.234,5;1", "2.000;2"))$x, c(1234.5, 2000))
 identical(column("1'234", "12"), c(1234L, 12L))
 identical(column("1,23.5", "2"), c("1,23.5", "2"))
 identical(read.csv(text = c("x", '"1,234.5"'), colClasses = "character")$x, "1,234.5")

@@ -151,7 +151,13 @@ fn as_data_frame_builtin(r: &Interp, args: &mut Args) -> Result {
         if let Some(names) = args.given("col.names") {
             list.set_names(names)?;
         }
-        from_list(r, &list, conversion, args.flag("check.names")?, args.flag("fix.empty.names")?)?
+        let checks_names = args.flag("check.names")?;
+        let frame = from_list(r, &list, conversion, checks_names, args.flag("fix.empty.names")?)?;
+        // On its way through an argument's tag, a missing name has become the text "NA".
+        let is_named_outright = args.has("col.names") || args.dot("new.names").is_some_and(Value::is_true);
+        let has_missing_name = list.names().is_some_and(|names| names.iter().any(Text::is_na));
+        let restores = is_named_outright && has_missing_name && !checks_names && frame.len() == list.len();
+        if restores { frame.with_names(list.names_value()) } else { frame }
     } else {
         convert_by_shape(r, x, conversion)?
     };
