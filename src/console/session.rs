@@ -44,18 +44,20 @@ impl Session {
                 (error.before, Some(Fault { message: error.message, hint: error.hint, location, ..Fault::default() }))
             }
         };
+        // A kept value is shared, so its next change copies it.
+        let keeps_value = self.r.host().is_interactive() || source.text.contains(".Last.value");
         for command in &commands {
             let location = place(command.span);
-            around(&|| self.run_command(command, &location), &location)?;
+            around(&|| self.run_command(command, &location, keeps_value), &location)?;
         }
         fault.map_or(Ok(()), |fault| Err(Signal::Fault(fault).into()))
     }
 
-    fn run_command(&self, command: &Expr, location: &Location) -> Result<()> {
+    fn run_command(&self, command: &Expr, location: &Location, keeps_value: bool) -> Result<()> {
         let work = || {
             let value = self.r.eval_top_level(&Value::from_syntax(command, Some(&location.source))?)?;
             let visible = self.r.is_visible();
-            if self.r.host().is_interactive() {
+            if keeps_value {
                 Env::base().set(".Last.value", &value);
             }
             if visible {

@@ -70,11 +70,23 @@ fn parse(text: &str, names: &[Text]) -> Result<Vec<f64>> {
         let fitting = (0..names.len()).filter(|&at| rest.strip_prefix(&names[at]).is_some_and(ends_term));
         fitting.max_by_key(|&at| names[at].len())
     };
+    // A number ends at a space: `2 e + 1` is not `2e+1`.
+    let word_ends: Vec<usize> = text
+        .split_whitespace()
+        .scan(0, |end, word| {
+            *end += word.len();
+            Some(*end)
+        })
+        .collect();
+    let word_length =
+        |rest: &str| word_ends.iter().find_map(|end| (end + rest.len()).checked_sub(whole.len()).filter(|&n| n > 0));
     // A multiple, which may be absent, and a name, which may be too: the column, the multiple and the length.
     let term = |rest: &str| {
         let digits =
             rest.find(|letter: char| !letter.is_ascii_digit() && !".e+-".contains(letter)).unwrap_or(rest.len());
-        let multiples = (1..=digits.min(40)).rev().filter_map(|end| Some((rest[..end].parse::<f64>().ok()?, end)));
+        let multiples = (1..=digits.min(word_length(rest)?).min(40))
+            .rev()
+            .filter_map(|end| Some((rest[..end].parse::<f64>().ok()?, end)));
         [(1.0, 0)].into_iter().chain(multiples).find_map(|(multiple, end)| {
             let start = end + usize::from(end > 0 && rest[end..].starts_with('*'));
             let named = name_at(&rest[start..]).map(|at| (at, multiple, start + names[at].len()));

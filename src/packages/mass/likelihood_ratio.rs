@@ -2,7 +2,7 @@
 
 use crate::eval::prelude::*;
 use crate::format::deparse_line;
-use crate::packages::modelling::{number_in, print_cells};
+use crate::packages::modelling::number_in;
 use crate::packages::stats::linear::{chi_squared_test, decreases};
 
 /// The fits that `anova` was given, from the smallest to the largest.
@@ -45,16 +45,3 @@ impl Nested {
         Ok(table.with_class(["Anova", "data.frame"]).with_attr("heading", heading.to_vec()))
     }
 }
-
-declare!(
-    builtin("print.Anova", "x, ...", |r, args| {
-        let table = args.value("x")?;
-        table.attr("heading").map_or(&[][..], Value::strings).iter().for_each(|line| outln!(r, "{line}"));
-        let mut cells = r.call("as.matrix", args![r.call("format", args![table.clone().with_class("data.frame")])?])?;
-        cells.assign_subset(&[r.call("is.na", args![table])?], &"".into())?;
-        let cells = cells.with_dimnames(r.call("row.names", args![table])?, table.names_value());
-        print_cells(r, cells, true)?;
-        args.take("x")
-    })
-    .invisible()
-);
