@@ -38,7 +38,7 @@ indefinite <- diag(c(1, 1, 1, -100))
 cost <- function(v) sum((y - X %*% v)^2) + drop(v %*% indefinite %*% v)
 cat("Cost along a negative direction of M:", round(sapply(10^(0:3), function(size) cost(c(0, 0, 0, size)))), "\n")
 augmented <- lm.fit(rbind(Phi, t(A)), c(y, rep(0, 4)))$coefficients
-cat("Least squares with the rows of A' added solves M = A A':", agree(augmented, penalised(Phi, y, tcrossprod(A))), "\n")
+cat("Adding the rows of A' solves M = A A':", agree(augmented, penalised(Phi, y, tcrossprod(A))), "\n")
 
 conclude(
   "an invertible A changes only the coordinates. A singular one can never fit the training data better (",

@@ -26,7 +26,7 @@ idle <- sapply(c("h = 0.2" = 0.2, "h = 1" = 1), function(h) {
   w <- weights_for(train$y, h)
   plot(train, pch = 20, main = paste("h =", h))
   lines(grid, features(grid, h) %*% w, col = "navy", lwd = 2)
-  plot(centres(h), w, type = "h", col = "navy", xlab = "Centre", ylab = "Weight", main = "The data lie in the dashes")
+  plot(centres(h), w, type = "h", col = "navy", xlab = "Centre", ylab = "Weight", main = "Data lie between the dashes")
   abline(v = c(-1, 1), lty = 2)
   c(centres.among.data = sum(abs(centres(h)) <= 1), weights.below.0.001 = sum(abs(w) < 0.001))
 })
@@ -42,7 +42,6 @@ scores <- t(sapply(bandwidths, function(h) {
 print(round(scores, 3))
 by_cost <- scores[which.min(scores[, "cost"]), ]
 by_error <- scores[which.min(scores[, "held.out.rmse"]), ]
-par(mfrow = c(1, 3))
 plot(scores[, c("h", "cost")], log = "x", type = "b", pch = 19, main = "Training cost")
 plot(scores[, c("h", "held.out.rmse")], log = "x", type = "b", pch = 19, main = "Held-out error")
 

@@ -39,7 +39,7 @@ cat("\nlars takes the same steps:", agree(coef(path)[2:3, ], rbind(first$beta - 
 
 alpha <- seq(0, 1, length.out = 201)
 sizes <- sapply(alpha / first$alpha, function(share) abs(correlations(beta + share * (first$beta - beta))))
-matplot(alpha, t(sizes), type = "l", lty = 1, lwd = 2, col = 2:4, xlab = expression(alpha), ylab = "Absolute correlation")
+matplot(alpha, t(sizes), type = "l", lty = 1, lwd = 2, col = 2:4, xlab = expression(alpha), ylab = "|Correlation|")
 abline(v = first$alpha, lty = 2)
 legend("top", colnames(X), lwd = 2, col = 2:4, bty = "n")
 

@@ -19,7 +19,8 @@ y <- simulate(5)
 powers <- c(1, 1.5, 2, 4)
 fits <- t(sapply(powers, fit_lp, y = y))
 print(round(cbind(p = powers, fits), 2))
-cat("p = 2 is lm:", agree(fits[3, ], coef(lm(y ~ x)), 1e-4), "\np = 1 is rq:", agree(fits[1, ], coef(rq(y ~ x)), 1e-3), "\n")
+cat("p = 2 is lm:", agree(fits[3, ], coef(lm(y ~ x)), 1e-4), "\n")
+cat("p = 1 is rq:", agree(fits[1, ], coef(rq(y ~ x)), 1e-3), "\n")
 
 heading("Local minima in the location of five points")
 places <- seq(-1, 11, by = 0.01)
@@ -39,7 +40,7 @@ distances <- sapply(c(clean = 0, outliers = 5), function(outliers) {
 distances <- round(distances, 2)
 print(cbind(p = powers, distances))
 
-par(mfrow = c(1, 2))
+par(mfrow = c(1, 2), pty = "s")
 plot(x, y, pch = 20, main = "One data set", ylim = range(y) + c(0, 12))
 for (at in seq_along(powers)) abline(fits[at, ], col = at + 1, lwd = 2)
 legend("topleft", paste("p =", powers), col = seq_along(powers) + 1, lwd = 2, bty = "n", ncol = 2)

@@ -34,7 +34,8 @@ cat("Any multiple of this can be added:", round(idle / idle[2], 6), "\n")
 cat("Largest correlation of two predictors:", round(max(abs(cor(X[, -1])[upper.tri(diag(3))])), 2), "\n")
 
 conclude(
-  "X'X never has a negative eigenvalue, since w'X'X w is a sum of squares. It is positive definite, and so invertible, ",
-  "just when the rank is full. Otherwise many solutions give the same fit: drop a column, or take the shortest by the ",
-  "pseudo-inverse, which a small ridge penalty approaches. Pairwise correlations can miss the dependence."
+  "X'X never has a negative eigenvalue, since w'X'X w is a sum of squares. It is positive definite, and so ",
+  "invertible, just when the rank is full. Otherwise many solutions give the same fit: drop a column, or take the ",
+  "shortest by the pseudo-inverse, which a small ridge penalty approaches. Pairwise correlations can miss the ",
+  "dependence."
 )

@@ -68,7 +68,7 @@ robust.lm <- function(formula, data, most_rounds = 50) {
 heading("(d) Repeated")
 last <- robust.lm(y ~ I(x^2), data)
 print(round(c(describe(last), rounds = last$rounds), 3))
-par(mfrow = c(1, 2))
+par(mfrow = c(1, 2), pty = "s")
 show_fit(last, "robust.lm")
 
 heading("(d) Three predictors, simulated, with a tenth of the responses spoiled")
@@ -86,6 +86,6 @@ kurtoses <- round(c(describe(first)["kurtosis"], describe(second)["kurtosis"], d
 conclude(
   "the outliers flatten the curve: a is ", slopes[1], " where it should be 1. One refit brings it to ", slopes[2],
   " and robust.lm to ", slopes[3], ". Normal residuals have kurtosis 3; these have ", kurtoses[1], ", then ",
-  kurtoses[2], ", then ", kurtoses[3], ", so one round is not enough to make them normal. With three predictors the ",
-  "largest error in a coefficient falls from ", worst["lm"], " to ", worst["robust.lm"], "."
+  kurtoses[2], ", then ", kurtoses[3], ": one round leaves heavy tails, and the last also trims the normal ones. With ",
+  "three predictors the largest error in a coefficient falls from ", worst["lm"], " to ", worst["robust.lm"], "."
 )

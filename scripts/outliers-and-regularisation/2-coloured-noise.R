@@ -17,7 +17,7 @@ errors <- residuals(fit)
 cat("Covariance of the residuals:\n")
 print(round(cov(errors), 4))
 
-par(mfrow = c(1, 2))
+par(mfrow = c(1, 2), pty = "s")
 dataEllipse(errors[, 1], errors[, 2], levels = c(0.5, 0.95), xlab = "Residual of y1", ylab = "Residual of y2",
   xlim = c(-2.5, 2.5), ylim = c(-0.45, 0.45), main = "50% and 95% ellipses"
 )

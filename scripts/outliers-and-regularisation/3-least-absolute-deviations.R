@@ -43,7 +43,7 @@ print(round(c(mu = centre, beta = spread, lower = band[1], upper = band[2]), 3))
 far <- mean(abs(errors - centre) > qexp(0.99, 1 / spread))
 cat("Share inside the band:", mean(errors > band[1] & errors < band[2]), "\nShare beyond the 99% point:", far, "\n")
 
-par(mfrow = c(1, 2))
+par(mfrow = c(1, 2), pty = "s")
 grid <- data.frame(x = seq(min(data$x), max(data$x), length.out = 100))
 plot(y ~ x, data, pch = 20, cex = 0.6, col = "grey50", main = "LAD and its 95% band", ylim = range(data$y) + c(0, 0.2))
 matlines(grid$x, outer(predict(lad, grid), c(0, band), "+"), lty = c(1, 2, 2), lwd = 2, col = "navy")

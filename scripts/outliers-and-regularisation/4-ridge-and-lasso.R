@@ -10,9 +10,9 @@ n <- 100
 inputs <- function() matrix(runif(n * 20), n, dimnames = list(NULL, paste0("x", 1:20)))
 x <- inputs()
 sigmas <- c(0, 0.1, 1, 10)
-responses <- lapply(sigmas, function(sigma) replicate(20, x[, 1] + rnorm(n, sd = sigma)))
+responses <- lapply(sigmas, function(sigma) replicate(50, x[, 1] + rnorm(n, sd = sigma)))
 
-# Fits 20 responses at each noise level, and draws the coefficients and the predictions along x1.
+# Fits 50 responses at each noise level, and draws the coefficients and the predictions along x1.
 experiment <- function(title, fitter) {
   heading(title)
   par(mfcol = c(2, 4), oma = c(0, 0, 2, 0), mar = c(4, 4, 2, 1))

@@ -22,19 +22,19 @@ outputs <- CalculateNeuronOutputs(network, x)
 H <- outputs$hidden
 grid_H <- CalculateNeuronOutputs(network, grid)$hidden
 cat("Size of H:", dim(H), "\nIts output neuron reproduces nnet:", agree(outputs$output, fitted(net), 1e-3), "\n")
-par(mfrow = c(1, 2))
+par(mfrow = c(1, 2), pty = "s")
 plot(x, y, pch = 20, col = "grey60", main = "The network")
 lines(grid, predict(net, cbind(grid)), col = "navy", lwd = 2)
 matplot(grid, grid_H, type = "l", lty = 1, xlab = "x", ylab = "Output", main = "Its hidden neurons")
 
 # Draws a page with two graphs for each row of `weights`, whose first column is the bias. Gives the training errors.
 show_weights <- function(weights, titles) {
-  par(mfcol = c(2, nrow(weights)), mar = c(4, 2.5, 2, 0.5))
+  par(mfrow = c(nrow(weights), 2), mar = c(2, 3, 1.5, 1), pty = "m")
   for (row in seq_len(nrow(weights))) {
     plot(x, y, pch = 20, cex = 0.5, col = "grey70", main = titles[row], cex.main = 1)
     lines(grid, hump(grid), col = "firebrick")
     lines(grid, cbind(1, grid_H) %*% weights[row, ], col = "navy", lwd = 2)
-    plot(weights[row, -1], type = "h", lwd = 2, col = "navy", xlab = "Neuron")
+    plot(weights[row, -1], type = "h", lwd = 2, col = "navy", main = "Weight of each neuron", cex.main = 1)
     abline(h = 0, col = "grey70")
   }
   errors <- apply(y - cbind(1, H) %*% t(weights), 2, rmse)

@@ -24,19 +24,21 @@ cat("Mean response:", round(mean(validation$y), 3), "\nRMSE of least squares:", 
 heading("Five rows")
 five <- sample(nrow(validation), 5)
 print(round(cbind(predictions[five, ], y = validation$y[five]), 2))
+worst_share <- max(abs(scores$share.below - taus))
 crossing <- sum(apply(predictions, 1, is.unsorted))
 
-par(mfrow = c(1, 3))
+par(mfrow = c(2, 2))
 plot(rmse ~ tau, scores, type = "b", pch = 19, ylim = range(scores$rmse, squares), main = "RMSE (dashed: lm)")
 abline(h = squares, lty = 2)
 plot(mean.prediction ~ tau, scores, type = "b", pch = 19, main = "Mean (dashed: of y)")
 abline(h = mean(validation$y), lty = 2)
-matplot(taus, t(predictions[five, ]), type = "b", pch = 19, lty = 1, xlab = "tau", ylab = "Prediction", main = "Five rows")
+matplot(taus, t(predictions[five, ]), type = "b", pch = 19, lty = 1, xlab = "tau", ylab = "Prediction")
+title("Five rows")
 
 conclude(
   "RMSE rewards predicting the mean, so it is least for tau = ", taus[which.min(scores$rmse)], " (",
-  round(min(scores$rmse), 2), "; least squares has ", round(squares, 2), ") and says little about the outer quantiles. ",
-  "They do their own job: the share of responses below each is within ", round(max(abs(scores$share.below - taus)), 3),
+  round(min(scores$rmse), 2), "; least squares has ", round(squares, 2), ") and says little about the outer ",
+  "quantiles. They do their own job: the share of responses below each is within ", round(worst_share, 3),
   " of its tau. The five predictions are out of order in ", crossing, " rows, and their spread shows how uncertain ",
   "each row is."
 )

@@ -12,7 +12,7 @@ angle <- 0:719 * pi / 360
 directions <- cbind(b1 = cos(angle), b2 = sin(angle))
 edges <- list(Ridge = sqrt(s) * directions, Lasso = s * directions / rowSums(abs(directions)))
 
-par(mfrow = c(1, 2))
+par(mfrow = c(1, 2), pty = "s")
 grid <- seq(-1.5, 2, length.out = 30)
 for (name in names(edges)) {
   heading(name, " with s = ", s)
