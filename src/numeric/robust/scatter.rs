@@ -6,7 +6,7 @@ use crate::numeric::Failure;
 use crate::numeric::descriptive::quantiles;
 use crate::numeric::discriminant::Sphering;
 use crate::numeric::distributions::{Distribution, Gamma, Tail};
-use crate::numeric::linalg::Matrix;
+use crate::numeric::linalg::{Matrix, View, dot, product};
 
 pub struct Core {
     /// The logarithm of the squared volume or of the determinant.
@@ -79,4 +79,43 @@ pub fn good_rows(x: &Matrix, core: &Core, kept: usize) -> Option<Vec<usize>> {
     let chi_squared = |p: f64| Gamma::chi_squared(x.ncols() as f64).quantile(p, Tail::LOWER);
     let limit = quantiles(&distances, &[share], 7)[0] * chi_squared(0.975) / chi_squared(share);
     Some((0..x.nrows()).filter(|&row| distances[row] < limit).collect())
+}
+
+/// The likeliest centre and scatter of a multivariate t, by reweighting: Kent, Tyler and Vardi (1994).
+pub struct HeavyTailed<'a> {
+    pub x: &'a Matrix,
+    pub cases: &'a [f64],
+    pub df: f64,
+    pub known_centre: Option<Vec<f64>>,
+}
+
+impl HeavyTailed<'_> {
+    fn centre(&self, weights: &[f64]) -> Vec<f64> {
+        let mean = |column| dot(View::of(self.x).column(column), weights) / weights.iter().sum::<f64>();
+        self.known_centre.clone().unwrap_or_else(|| (0..self.x.ncols()).map(mean).collect())
+    }
+
+    fn root(&self, centre: &[f64], weights: &[f64], total: f64) -> Matrix {
+        let (rows, columns) = self.x.shape();
+        Matrix::from_fn(rows, columns, |row, at| (self.x[(row, at)] - centre[at]) * (weights[row] / total).sqrt())
+    }
+
+    /// The centre, the scatter, and the number of steps if the weights settled. `None` if the scatter is singular.
+    pub fn fit(&self, most_steps: usize, tolerance: f64) -> Option<(Vec<f64>, Matrix, Option<usize>)> {
+        let top = self.df + self.x.ncols() as f64;
+        let mut weights: Vec<f64> = self.cases.iter().map(|count| count * top / self.df).collect();
+        let (mut centre, mut settled_at) = (self.centre(&weights), None);
+        for step in 1..=most_steps {
+            centre = self.centre(&weights);
+            let distances = Sphering::of(&self.root(&centre, &weights, weights.iter().sum()))?.distances(self.x, &centre);
+            let next: Vec<f64> = distances.iter().zip(self.cases).map(|(far, count)| count * top / (self.df + far)).collect();
+            settled_at = next.iter().zip(&weights).all(|(new, old)| (new - old).abs() < tolerance).then_some(step);
+            weights = next;
+            if settled_at.is_some() {
+                break;
+            }
+        }
+        let root = self.root(&centre, &weights, self.cases.iter().sum());
+        Some((self.centre(&weights), product(View::of(&root).t(), &root), settled_at))
+    }
 }

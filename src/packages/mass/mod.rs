@@ -8,6 +8,7 @@ mod distribution_fit;
 mod kernel;
 mod likelihood_ratio;
 mod mvrnorm;
+mod log_linear;
 mod negative_binomial;
 mod ordinal;
 mod ordinal_methods;

@@ -17,3 +17,6 @@ print(cov.rob(mtcars[c("mpg", "wt", "qsec")], cor = TRUE), digits = 6)
 cov.mcd(trees)
 cov.mve(hills)
 cov.rob(cars, method = "classical")
+cov.trob(cars, cor = TRUE)
+cov.trob(trees, wt = rep(1:2, length.out = 31), nu = 3)[c("cov", "center", "iter")]
+cov.trob(cars, center = c(15, 40))[1:2]

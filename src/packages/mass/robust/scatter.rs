@@ -1,9 +1,9 @@
-//! `cov.rob`: location and scatter of the bulk of the rows.
+//! `cov.rob` and `cov.trob`: location and scatter of the bulk of the rows.
 
 use super::search::search;
 use crate::eval::prelude::*;
-use crate::numeric::robust::scatter::{good_rows, most_compact};
-use crate::packages::modelling::training_matrix;
+use crate::numeric::robust::scatter::{HeavyTailed, good_rows, most_compact};
+use crate::packages::modelling::{labelled, training_matrix};
 
 declare!(
     builtin(
@@ -42,4 +42,38 @@ fn robust_covariance(r: &Interp, args: &mut Args) -> Result {
     }
     fit.assign_field("n.obs", rows)?;
     Ok(fit)
+}
+
+declare!(
+    builtin("cov.trob", "x, wt, cor = FALSE, center = TRUE, nu = 5, maxit = 25, tol = 0.01", heavy_tailed)
+        .help("The centre and scatter of a multivariate t.", "cov.trob(stackloss)$center")
+);
+fn heavy_tailed(r: &Interp, args: &mut Args) -> Result {
+    let table = training_matrix(r, args.value("x")?, "x")?;
+    let (x, names, given) = (table.dense()?.into_matrix(), table.dimnames_at(1), args.value("center")?);
+    let cases = if args.has("wt") { args.reals("wt")?.into_owned() } else { vec![1.0; x.nrows()] };
+    let known_centre = match given.type_of() {
+        Type::Logical => (!args.flag("center")?).then(|| vec![0.0; x.ncols()]),
+        _ => Some(given.reals()?.into_owned()),
+    };
+    if cases.len() != x.nrows() || !cases.iter().all(|&count| count >= 0.0) {
+        bail!("'wt' must be one number for each row, and none negative");
+    } else if known_centre.as_ref().is_some_and(|centre| centre.len() != x.ncols()) {
+        bail!("'center' is not the right length");
+    }
+    let problem = HeavyTailed { x: &x, cases: &cases, df: args.real("nu")?, known_centre };
+    let Some((centre, scatter, steps)) = problem.fit(args.count("maxit")?, args.real("tol")?) else {
+        bail!("the columns of 'x' are collinear");
+    };
+    if steps.is_none() {
+        warn("Probable convergence failure");
+    }
+    let scatter = labelled(scatter, names, names);
+    let fit = Record::new()
+        .with("cov", &scatter)
+        .with("center", Value::from(centre).with_names(names))
+        .with("n.obs", x.nrows())
+        .with_some("wt", args.given("wt"))
+        .with_some("cor", args.flag("cor")?.then(|| r.call("cov2cor", args![&scatter])).transpose()?);
+    Ok(fit.with("call", args.matched_call()).with("iter", steps.unwrap_or(args.count("maxit")?)).build())
 }

@@ -98,6 +98,7 @@ impl<'a> Deletion<'a> {
         let scales = match args.given("sd") {
             Some(given) => given.reals()?.into_owned(),
             None if fit.value.inherits("glm") => vec![dispersion_of(&fit).sqrt()],
+            None if fit.value.inherits("rlm") => fit.value.dollar("s")?.into_reals()?,
             None => (0..fit.responses()).map(|at| (fit.residual_product(at, at) / fit.df).sqrt()).collect(),
         };
         Ok(Deletion { fit, influence, scales })
