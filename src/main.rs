@@ -1,3 +1,5 @@
+//! The binary: tunes the allocator and hands over to the console.
+
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -19,7 +19,9 @@ pub use names::{abbreviate, make_names, make_unique};
 pub use numbers::{formatted, number, numbers, p_values, significance_stars};
 pub use print::{Output, environment_label, print, render};
 pub use printf::{Conversion, c_format};
-pub use strings::{Justify, backquoted, escaped, padded, push_padded, push_spaces, quoted, truncated, width};
+pub use strings::{
+    Justify, backquoted, counted, escaped, padded, plural, push_padded, push_spaces, quoted, truncated, width,
+};
 pub use style::Style;
 pub use wrap::{fill, wrap};
 

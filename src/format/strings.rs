@@ -94,3 +94,13 @@ pub fn quoted(text: &str, quote: char) -> String {
 pub fn backquoted(name: &str) -> Cow<'_, str> {
     if name.is_empty() || is_syntactic_name(name) { name.into() } else { quoted(name, '`').into() }
 }
+
+/// The ending of a regular noun, for so many of it.
+pub fn plural(count: usize) -> &'static str {
+    if count == 1 { "" } else { "s" }
+}
+
+/// "1 row", "2 rows".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", plural(count))
+}

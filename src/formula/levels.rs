@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::eval::prelude::*;
+use crate::format::plural;
 use crate::value::collate;
 
 pub(super) fn drop_unused_levels(factor: &mut Value, name: &str) -> Result<()> {
@@ -37,7 +38,7 @@ pub(super) fn impose_levels(column: &mut Value, name: &str, levels: &[Text]) -> 
     if !unknown.is_empty() {
         unknown.sort_by(|a, b| collate(a, b));
         unknown.dedup();
-        bail!("factor {name} has new level{} {}", if unknown.len() > 1 { "s" } else { "" }, unknown.join(", "));
+        bail!("factor {name} has new level{} {}", plural(unknown.len()), unknown.join(", "));
     }
     let codes = texts.iter().map(|text| known.get(text).copied().unwrap_or(NA_INTEGER)).collect();
     let factor = Value::factor(codes, levels);

@@ -93,6 +93,11 @@ pub fn kendall(x: &[f64], y: &[f64]) -> f64 {
     concordance(x, y) / (Ranks::of(x).untied_pairs() * Ranks::of(y).untied_pairs()).sqrt()
 }
 
+/// The median of the absolute values.
+pub fn median_size(x: &[f64]) -> f64 {
+    median(&x.iter().map(|value| value.abs()).collect::<Vec<_>>())
+}
+
 /// NaN for no values.
 pub fn median(x: &[f64]) -> f64 {
     const ON_STACK: usize = 64;

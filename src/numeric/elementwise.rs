@@ -48,14 +48,6 @@ pub fn in_paired_pieces(values: &mut [f64], others: &[f64], work: PairedWork) {
     values.par_chunks_mut(PIECE).zip(others.par_chunks(PIECE)).for_each(|(piece, other)| work(piece, other));
 }
 
-pub fn exp_in_place(values: &mut [f64]) {
-    in_pieces(values, &exp_on_one_thread);
-}
-
-pub fn log_in_place(values: &mut [f64]) {
-    in_pieces(values, &log_on_one_thread);
-}
-
 pub fn exp_on_one_thread(values: &mut [f64]) {
     apply(values, exp_or_nan, f64::exp);
 }

@@ -35,11 +35,7 @@ fn chunk_options(r: &Interp) -> Value {
 }
 
 fn option_methods() -> Value {
-    let method = |name| Value::call("::", [Value::symbol("knitr"), Value::symbol(name)]);
-    let forward = |name| {
-        let body = Call::new(method(name), vec![Tagged::unnamed(Value::symbol("..."))]);
-        Value::closure(vec![Tagged::named("...", Value::Missing)], body.into(), Env::base())
-    };
+    let forward = |name| Value::forwarding_to("knitr", name);
     Record::new().with("set", forward("set_chunk_options")).with("get", forward("get_chunk_options")).build()
 }
 

@@ -283,6 +283,11 @@ impl Value {
         }
     }
 
+    /// [`Value::as_real`], with `NA` where that has no number.
+    pub fn real_or_na(&self) -> f64 {
+        self.as_real().unwrap_or(NA_REAL)
+    }
+
     /// The first element as `TRUE` or `FALSE`; `None` for `NA` and for what has no such reading.
     pub fn as_flag(&self) -> Option<bool> {
         let flag = match self.view() {

@@ -60,10 +60,6 @@ impl Error {
         &self.0
     }
 
-    pub fn into_signal(self) -> Signal {
-        *self.0
-    }
-
     /// The R error, unless this is a jump.
     pub fn fault(&self) -> Option<&Fault> {
         if let Signal::Fault(fault) = &*self.0 { Some(fault) } else { None }

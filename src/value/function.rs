@@ -4,7 +4,7 @@ use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
-use super::{Attributes, Env, Location, Symbol, Tagged, Value};
+use super::{Attributes, Call, Env, Location, Symbol, Tagged, Value};
 
 /// An expression as the evaluator has compiled it. This layer only holds it.
 pub trait Code: Any {
@@ -48,6 +48,13 @@ impl Value {
     pub fn closure(parameters: Vec<Tagged>, body: Value, env: Env) -> Value {
         let function = Rc::new(Function { parameters, body, location: None, compiled: OnceCell::new() });
         Value::Closure(Rc::new(Closure { function, env, attributes: Attributes::default() }))
+    }
+
+    /// `function(...) package::name(...)`.
+    pub fn forwarding_to(package: &str, name: &str) -> Value {
+        let function = Value::call("::", [Value::symbol(package), Value::symbol(name)]);
+        let body = Call::new(function, vec![Tagged::unnamed(Value::symbol("..."))]);
+        Value::closure(vec![Tagged::named("...", Value::Missing)], body.into(), Env::base())
     }
 }
 

@@ -3,6 +3,7 @@
 
 mod arithmetic;
 mod assign;
+mod attribute_checks;
 mod attributes;
 mod build;
 mod coerce;

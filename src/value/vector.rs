@@ -240,16 +240,6 @@ impl Value {
         if let Storage::Owned(data) = &mut Rc::get_mut(vector)?.storage { Some(data) } else { None }
     }
 
-    /// The elements, moved out if nothing else refers to them and otherwise copied.
-    pub fn into_data(mut self) -> Data {
-        if let Value::Vector(vector) = &mut self
-            && let Some(vector) = Rc::get_mut(vector)
-        {
-            return vector.take_data();
-        }
-        self.view().to_data()
-    }
-
     /// A list's elements for changing in place.
     pub fn items_mut(&mut self) -> Option<&mut Vec<Value>> {
         match self.data_mut()? {

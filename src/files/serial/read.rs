@@ -300,7 +300,7 @@ impl<'a> Reader<'a> {
     fn primitive(&mut self) -> Result {
         let name = self.counted(Input::string)?;
         let name = String::from_utf8_lossy(&name);
-        Ok((self.find_builtin)(&name).unwrap_or_else(|| super::write::function_that_calls("base", &name)))
+        Ok((self.find_builtin)(&name).unwrap_or_else(|| Value::forwarding_to("base", &name)))
     }
 
     /// A vector that R holds as a recipe (ALTREP).

@@ -33,14 +33,7 @@ pub fn write_workspace(objects: &[Tagged], version: Version) -> Result<Vec<u8>> 
     Ok(writer.bytes)
 }
 
-/// `function(...) package::name(...)`. A builtin is saved as this, which works in GNU R whatever it is there.
-pub(super) fn function_that_calls(package: &str, name: &str) -> Value {
-    let function = Value::call("::", [Value::symbol(package), Value::symbol(name)]);
-    let body = Call::new(function, vec![Tagged::unnamed(Value::symbol("..."))]);
-    Value::closure(vec![Tagged::named("...", Value::Missing)], body.into(), Env::base())
-}
-
-/// The name, if this is what [`function_that_calls`] makes.
+/// The name, if this is what [`Value::forwarding_to`] makes. A builtin is saved so, which works in GNU R too.
 pub(super) fn builtin_named_by(function: &Value) -> Option<&'static str> {
     let Value::Closure(closure) = function else { return None };
     let call = closure.function.body.as_call()?;
@@ -94,7 +87,7 @@ impl Writer {
             Value::Missing => self.integer(kind::MISSING),
             Value::Symbol(symbol) => self.symbol(*symbol),
             Value::Env(env) => self.environment(env)?,
-            Value::Builtin(builtin) => self.item(&function_that_calls(builtin.package, builtin.name))?,
+            Value::Builtin(builtin) => self.item(&Value::forwarding_to(builtin.package, builtin.name))?,
             Value::Promise(promise) => self.promise(promise)?,
             Value::Call(call) => self.call(call, value)?,
             Value::Dots(args) if args.is_empty() => self.integer(kind::MISSING),

@@ -141,7 +141,7 @@ impl Layout {
         }
         let (sample, title_rows) = request.sample(text, start, &dialect);
         if title_rows > 0 {
-            let plural = if title_rows == 1 { "" } else { "s" };
+            let plural = crate::format::plural(title_rows);
             departures.push(format!("{title_rows} line{plural} of title above the header, which yhat skipped"));
         }
         if !request.decimal_given {

@@ -7,11 +7,11 @@ mod subsets;
 
 pub use subsets::{Search, Tally};
 
-use super::descriptive::median;
+use super::descriptive::median_size;
 
 /// The median size of residuals, scaled to estimate a normal standard deviation.
 fn median_scale(residuals: &[f64]) -> f64 {
-    median(&residuals.iter().map(|residual| residual.abs()).collect::<Vec<_>>()) / NORMAL_QUARTILE
+    median_size(residuals) / NORMAL_QUARTILE
 }
 
 /// To the four digits that the literature uses.

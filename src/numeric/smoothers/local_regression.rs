@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::lowess::taper;
 use super::partition::Partition;
-use crate::numeric::descriptive::median;
+use crate::numeric::descriptive::{median, median_size};
 use crate::numeric::interpolation::{CubicSpline, SplineKind};
 use crate::numeric::linalg::{Matrix, View, gram, symmetric_eigen};
 use crate::numeric::sorting::order_statistics;
@@ -255,7 +255,7 @@ impl Surface<'_> {
 
 /// Tukey's biweights, which fall to zero at six median absolute residuals.
 pub fn robustness_weights(residuals: &[f64]) -> Vec<f64> {
-    let limit = 6.0 * median(&residuals.iter().map(|residual| residual.abs()).collect::<Vec<_>>());
+    let limit = 6.0 * median_size(residuals);
     let weight = |residual: &f64| {
         if limit == 0.0 { 1.0 } else { taper(residual.abs(), limit, |share| (1.0 - share * share).powi(2)) }
     };

@@ -1,7 +1,7 @@
 //! The small functions of the boot package.
 
 use crate::eval::prelude::*;
-use crate::packages::modelling::numeric_matrix;
+use crate::packages::modelling::{number_in, numeric_matrix};
 
 declare!(
     builtin("logit", "p", |r, args| r.call("qlogis", args![args.value("p")?]))
@@ -25,15 +25,14 @@ fn diagnostics(r: &Interp, args: &mut Args) -> Result {
     let residuals = |kind: &str| r.call("residuals", args![fit, "type" => kind]);
     let leverages = r.call("hatvalues", args![fit])?.into_reals()?;
     let scale = match r.call("family", args![fit])?.require("family")?.as_str() {
-        Some("gaussian") => r.call("sigma", args![fit])?.as_real().unwrap_or(NA_REAL),
+        Some("gaussian") => r.call("sigma", args![fit])?.real_or_na(),
         Some("Gamma") => {
-            let (pearson, df) =
-                (residuals("pearson")?.into_reals()?, fit.require("df.residual")?.as_real().unwrap_or(NA_REAL));
+            let (pearson, df) = (residuals("pearson")?.into_reals()?, number_in(fit, "df.residual")?);
             (pearson.iter().map(|value| value * value).sum::<f64>() / df).sqrt()
         }
         _ => 1.0,
     };
-    let (deviances, rank) = (residuals("deviance")?, fit.require("rank")?.as_real().unwrap_or(NA_REAL));
+    let (deviances, rank) = (residuals("deviance")?, number_in(fit, "rank")?);
     let standardised = |values: &Value| -> Result<Vec<f64>> {
         Ok(values
             .reals()?

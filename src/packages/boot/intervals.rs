@@ -45,8 +45,7 @@ fn mapped(r: &Interp, args: &Args, function: &str, values: &[f64]) -> Result<Opt
 
 fn estimates(r: &Interp, args: &Args) -> Result<Estimates> {
     let (result, indices) = (args.value("boot.out")?, args.integers("index")?);
-    let joined =
-        |(original, replicates): (Value, Vec<f64>)| [vec![original.as_real().unwrap_or(NA_REAL)], replicates].concat();
+    let joined = |(original, replicates): (Value, Vec<f64>)| [vec![original.real_or_na()], replicates].concat();
     let given = |original: &str, replicates: &str| match (args.optional(original)?, args.optional(replicates)?) {
         (Some(first), Some(rest)) if rest.len() == result.require("t")?.nrow() => {
             Ok(Some((first.clone(), rest.reals()?.into_owned())))

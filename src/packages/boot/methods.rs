@@ -50,7 +50,7 @@ fn print(r: &Interp, args: &mut Args) -> Result {
             complaints += &format!("WARNING: All values of t{index}* are NA\n");
             continue;
         }
-        let original = original.as_real().unwrap_or(NA_REAL);
+        let original = original.real_or_na();
         cells.extend([original, mean(&replicates) - original, standard_deviation(&replicates)]);
         labels.push(format!("t{index}*"));
     }

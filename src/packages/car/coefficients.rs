@@ -107,7 +107,7 @@ fn delta_method(r: &Interp, args: &mut Args) -> Result {
     let code = r.call("str2lang", args![plain(args.text("g.")?)])?;
     let env = Env::from_list(&r.call("as.list", args![args.value("constants")?])?, &args.env("envir")?);
     names.iter().zip(&estimated.estimates).for_each(|(name, &estimate)| env.set(name.as_str(), estimate));
-    let value_of = |code: &Value| -> Result<f64> { Ok(r.eval(code, &env)?.as_real().unwrap_or(NA_REAL)) };
+    let value_of = |code: &Value| -> Result<f64> { Ok(r.eval(code, &env)?.real_or_na()) };
     let used = symbols_in(&code);
     let slope = |name: &Text| {
         if used.contains(&Symbol::new(name)) { value_of(&r.call("D", args![&code, name])?) } else { Ok(0.0) }

@@ -3,6 +3,7 @@
 use super::anova::TermTests;
 use super::equations::Equations;
 use crate::eval::prelude::*;
+use crate::format::plural;
 use crate::numeric::linalg::{Matrix, View as MatrixView, product};
 use crate::packages::modelling::{AnovaTable, CoefficientTable, inverse_form, number_in, print_anova};
 use crate::packages::stats::linear::{Estimates, LinearFit};
@@ -198,8 +199,7 @@ fn print_hypothesis(r: &Interp, args: &Args, x: &Value, with_error: bool) -> Res
     }
     let row = |test: &Text| test_row(test, hypothesis, error, number_in(x, "df")?, number_in(x, "df.residual")?);
     let rows: Vec<_> = tests.strings().iter().map(row).collect::<Result<_>>()?;
-    let heading =
-        format!("\nMultivariate Test{}: {}", if rows.len() > 1 { "s" } else { "" }, x.require("title")?.label_at(0));
+    let heading = format!("\nMultivariate Test{}: {}", plural(rows.len()), x.require("title")?.label_at(0));
     print_tests(r, tests, &rows, heading, args.count("digits")?)
 }
 

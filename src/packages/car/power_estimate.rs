@@ -2,14 +2,14 @@
 
 use super::powers::Family;
 use crate::eval::prelude::*;
-use crate::format::{number, p_values};
+use crate::format::{number, p_values, plural};
 use crate::numeric::distributions::{Distribution, Gamma};
 use crate::numeric::least_squares::Qr;
 use crate::numeric::linalg::{Lu, View as MatrixView, gram};
 use crate::numeric::optimise::brent;
 use crate::numeric::rounding::round;
 use crate::packages::base::algebra::qr_of;
-use crate::packages::modelling::{Model, Request, check_finite, number_in};
+use crate::packages::modelling::{Model, Request, check_finite, number_in, standard_errors};
 
 /// Powers that are easy to interpret, in order of preference.
 const CONVENIENT: [f64; 9] = [1.0, 0.0, -1.0, 0.5, 0.33, -0.5, -0.33, 2.0, -2.0];
@@ -39,7 +39,7 @@ declare!(
     }),
     builtin("print.powerTransform", "x, ...", |r, args| {
         let powers = args.value("x")?.require("lambda")?;
-        outln!(r, "Estimated transformation parameter{} ", if powers.len() > 1 { "s" } else { "" });
+        outln!(r, "Estimated transformation parameter{} ", plural(powers.len()));
         r.print(powers)?;
         args.take("x")
     })
@@ -157,7 +157,7 @@ fn estimate(r: &Interp, args: &mut Args) -> Result {
 
 /// The half widths of the 95% Wald intervals.
 fn margins(covariance: &Value) -> Result<Vec<f64>> {
-    Ok(covariance.reals()?.iter().step_by(covariance.nrow() + 1).map(|variance| 1.96 * variance.sqrt()).collect())
+    Ok(standard_errors(covariance)?.iter().map(|error| 1.96 * error).collect())
 }
 
 fn likelihood_ratios(fit: &Value, hypotheses: &[Vec<f64>]) -> Result {

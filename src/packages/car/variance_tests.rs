@@ -101,7 +101,7 @@ fn levene(r: &Interp, args: &mut Args) -> Result {
     for sample in r.call("split", args![y, group])?.items() {
         let known: Vec<f64> = sample.reals()?.iter().copied().filter(|value| !value.is_nan()).collect();
         if !known.is_empty() {
-            let middle = Options::dots(args).apply(r, &centre, args![&known[..]])?.as_real().unwrap_or(NA_REAL);
+            let middle = Options::dots(args).apply(r, &centre, args![&known[..]])?.real_or_na();
             groups.push(known.iter().map(|value| (value - middle).abs()).collect::<Vec<f64>>());
         }
     }

@@ -96,8 +96,7 @@ impl<'a> Knots<'a> {
         x.column_iter_mut()
             .zip(self.fit.require("meanx")?.reals()?.iter())
             .for_each(|(mut column, mean)| column.add_scalar_mut(-mean));
-        Ok(product(&x, linalg::View::of(coefficients).t())
-            .add_scalar(self.fit.require("mu")?.as_real().unwrap_or(NA_REAL)))
+        Ok(product(&x, linalg::View::of(coefficients).t()).add_scalar(self.fit.require("mu")?.real_or_na()))
     }
 }
 

@@ -74,7 +74,7 @@ fn likelihood_ratios(r: &Interp, args: &mut Args) -> Result {
     let fits = models(r, args)?;
     let read = |fit: &Value| {
         let likelihood = r.call("logLik", args![fit])?;
-        Ok((likelihood.attr("df").and_then(Value::as_real).unwrap_or(NA_REAL), likelihood.as_real().unwrap_or(NA_REAL)))
+        Ok((likelihood.attr("df").and_then(Value::as_real).unwrap_or(NA_REAL), likelihood.real_or_na()))
     };
     let (sizes, likelihoods): (Vec<f64>, Vec<f64>) = fits.iter().map(read).collect::<Result<_>>()?;
     let df: Vec<f64> = decreases(&sizes).iter().map(|change| 0.0 - change).collect();

@@ -100,7 +100,7 @@ fn fit(r: &Interp, args: &mut Args) -> Result {
         .with("estimate", estimate)
         .with("sd", errors)
         .with("vcov", covariance.with_dimnames(&names, &names));
-    let log_likelihood = -least.as_real().unwrap_or(NA_REAL);
+    let log_likelihood = -least.real_or_na();
     Ok(match closed_form(&name, &x) {
         Some(_) => fit.with("n", x.len()).with("loglik", log_likelihood),
         None => fit.with("loglik", log_likelihood).with("n", x.len()),

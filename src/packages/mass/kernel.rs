@@ -11,7 +11,7 @@ declare!(
     builtin("bandwidth.nrd", "x", |_, args| Ok(reference_width(&finite(args, "x")?).into()))
         .help("The normal reference bandwidth for kde2d.", "bandwidth.nrd(precip)"),
     builtin("width.SJ", r#"x, nb = 1000, method = c("ste", "dpi")"#, |r, args| {
-        Ok((4.0 * r.call("bw.SJ", args.supplied())?.as_real().unwrap_or(NA_REAL)).into())
+        Ok((4.0 * r.call("bw.SJ", args.supplied())?.real_or_na()).into())
     })
     .help("Sheather and Jones's bandwidth, for kde2d.", "width.SJ(precip)"),
 );

@@ -6,7 +6,7 @@ use crate::numeric::linalg::{Matrix, dot};
 use crate::numeric::ridge;
 use crate::packages::base::printing::with_first;
 use crate::packages::graphics::Options;
-use crate::packages::modelling::{Model, labelled, new_data, pad, print_call};
+use crate::packages::modelling::{Model, labelled, new_data, number_in, pad, print_call};
 use crate::value::TRAINING;
 
 declare!(
@@ -54,7 +54,7 @@ fn lm_ridge(r: &Interp, args: &mut Args) -> Result {
 /// The coefficients in the data's own units, with any intercept first: one list for each lambda.
 fn original_scale(fit: &Value) -> Result<Vec<Vec<f64>>> {
     let (scaled, scales) = (fit.require("coef")?.reals()?, fit.require("scales")?.reals()?);
-    let (means, response_mean) = (fit.require("xm")?.reals()?, fit.require("ym")?.as_real().unwrap_or(NA_REAL));
+    let (means, response_mean) = (fit.require("xm")?.reals()?, number_in(fit, "ym")?);
     if scales.is_empty() || scaled.len() != scales.len() * fit.require("lambda")?.len() || scaled.is_empty() {
         bail!("the components of this ridge fit do not agree in length");
     }
@@ -131,7 +131,7 @@ fn best(fit: &Value) -> Result<Option<usize>> {
 }
 
 fn print_choices(r: &Interp, fit: &Value) -> Result<()> {
-    let shown = |value: &Value| number(value.as_real().unwrap_or(NA_REAL), r.digits());
+    let shown = |value: &Value| number(value.real_or_na(), r.digits());
     outln!(r, "modified HKB estimator is {} ", shown(fit.require("kHKB")?));
     outln!(r, "modified L-W estimator is {} ", shown(fit.require("kLW")?));
     if let Some(lambda) = best(fit)?.and_then(|index| fit.field("lambda")?.reals().ok()?.get(index).copied()) {

@@ -26,7 +26,7 @@ declare!(
 
 fn huber(r: &Interp, args: &mut Args) -> Result {
     let values: Vec<f64> = args.reals("y")?.iter().copied().filter(|value| !value.is_nan()).collect();
-    let (scale, tolerance) = (r.call("mad", args![&values[..]])?.as_real().unwrap_or(NA_REAL), args.real("tol")?);
+    let (scale, tolerance) = (r.call("mad", args![&values[..]])?.real_or_na(), args.real("tol")?);
     let (mut centre, bend) = (median(&values), args.real("k")? * scale);
     if scale == 0.0 || !scale.is_finite() {
         bail!("cannot estimate scale: MAD is zero for this sample");

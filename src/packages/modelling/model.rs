@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use super::Request;
 use super::checks::{check_finite, hint_about_powers};
+use super::{Request, labelled};
 use crate::eval::prelude::*;
 use crate::formula::{Frame, ModelMatrix, Terms};
 use crate::numeric::least_squares::RowBlocks;
@@ -90,6 +90,18 @@ impl Model {
             return Err(Error::new(message).with_hint(hint.to_string()));
         }
         response.reals()
+    }
+
+    /// The model matrix without its intercept, labelled.
+    pub fn predictors(&self) -> Result {
+        self.x.check_size()?;
+        let (rows, first) = (self.x.rows, usize::from(self.x.has_intercept));
+        let names = self.x.names.strings().get(first..).unwrap_or_default();
+        Ok(labelled(
+            Value::matrix(self.x.to_vec().split_off(first * rows), rows, names.len()),
+            self.frame.row_labels(),
+            names,
+        ))
     }
 
     /// What is left for the predictors to explain, for fitters that take one response.

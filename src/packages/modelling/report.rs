@@ -47,7 +47,12 @@ pub fn print_missing(r: &Interp, fit: &Value) {
 
 /// A component that is one number.
 pub fn number_in(fit: &Value, name: &str) -> Result<f64> {
-    Ok(fit.require(name)?.as_real().unwrap_or(NA_REAL))
+    Ok(fit.require(name)?.real_or_na())
+}
+
+/// The square roots of the diagonal of a covariance matrix.
+pub fn standard_errors(covariance: &Value) -> Result<Vec<f64>> {
+    Ok(covariance.reals()?.iter().step_by(covariance.nrow() + 1).map(|variance| variance.sqrt()).collect())
 }
 
 /// The minimum, quartiles and maximum, named as summaries of fits name them.

@@ -156,7 +156,7 @@ declare!(
 );
 fn by_formula(r: &Interp, args: &mut Args) -> Result {
     let model = model_with_all_levels(r, args)?;
-    let x = inputs(&model)?;
+    let x = model.predictors()?;
     let response = model.response()?;
     let classes =
         (response.is_factor() || response.is_text()).then(|| classes::Targets::of(r, response)).transpose()?;
@@ -181,18 +181,6 @@ pub fn model_with_all_levels(r: &Interp, args: &Args) -> Result<Model> {
         bail!("yhat's {}() does not support an offset", args.generic());
     }
     Ok(model)
-}
-
-/// The model matrix without its intercept, for which the units have their biases.
-pub fn inputs(model: &Model) -> Result {
-    model.x.check_size()?;
-    let (rows, first) = (model.x.rows, usize::from(model.x.has_intercept));
-    let names = model.x.names.strings().get(first..).unwrap_or_default();
-    Ok(labelled(
-        Value::matrix(model.x.to_vec().split_off(first * rows), rows, names.len()),
-        model.frame.row_labels(),
-        names,
-    ))
 }
 
 /// The components of a network, with the classes and the call of the function that asked for it.

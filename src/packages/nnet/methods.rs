@@ -1,6 +1,6 @@
 //! Printing and prediction for networks.
 
-use super::{fit, wiring};
+use super::wiring;
 use crate::eval::prelude::*;
 use crate::format::{formatted, number};
 use crate::numeric::network::{Network, Output};
@@ -76,7 +76,7 @@ fn predict(r: &Interp, args: &mut Args) -> Result {
     args.check_dots(&[])?;
     let ((network, weights), fitted) = (wiring::read(fit)?, fit.require("fitted.values")?);
     let x = match &new {
-        Some(new) if fit.inherits("nnet.formula") => Some(fit::inputs(&Model::for_new_data(r, fit, new, None)?)?),
+        Some(new) if fit.inherits("nnet.formula") => Some(Model::for_new_data(r, fit, new, None)?.predictors()?),
         Some(new) => Some(matching_columns(r, new, "newdata", None, network.inputs)?),
         None if kind == "hidden" => bail!("type = \"hidden\" needs 'newdata', as a network does not keep its inputs"),
         None => None,

@@ -45,7 +45,7 @@ fn multinom(r: &Interp, args: &mut Args) -> Result {
 
     let rank =
         Problem { design: &model.x.blocks(), response: &weights, weights: None }.solve(DEFAULT_TOLERANCE).triangle.rank;
-    let deviance = 2.0 * network.require("value")?.as_real().unwrap_or(NA_REAL);
+    let deviance = 2.0 * network.require("value")?.real_or_na();
     let parameters = ((outputs - 1).max(1) * rank) as f64;
     let weights = if outputs == 1 {
         weights.into()

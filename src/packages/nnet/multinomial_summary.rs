@@ -5,14 +5,10 @@ use crate::eval::prelude::*;
 use crate::format::{deparse, formatted, number};
 use crate::numeric::distributions::{Distribution, Gamma, Tail, normal_quantile};
 use crate::packages::base::printing::with_first;
-use crate::packages::modelling::{labelled, number_in};
+use crate::packages::modelling::{labelled, number_in, standard_errors};
 
 fn case_count(fit: &Value) -> Result<f64> {
     Ok(fit.require("weights")?.reals()?.iter().sum())
-}
-
-fn standard_errors(covariance: &Value) -> Result<Vec<f64>> {
-    Ok(covariance.reals()?.iter().step_by(covariance.nrow() + 1).map(|variance| variance.sqrt()).collect())
 }
 
 declare!(

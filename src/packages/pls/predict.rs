@@ -3,7 +3,7 @@
 use super::fit::{component_labels, cube, model_labels, predictors};
 use crate::eval::prelude::*;
 use crate::numeric::linalg::{Matrix, View, dot, product};
-use crate::packages::modelling::{Model, labelled, matching_columns, new_data, pad};
+use crate::packages::modelling::{Model, labelled, matching_columns, new_data, number_in, pad};
 
 declare!(
     builtin("coef.mvr", "object, ncomp = object$ncomp, comps, intercept = FALSE, ...", coefficients),
@@ -31,7 +31,7 @@ pub fn explained(fit: &Value) -> Result {
     if let Some(deviations) = fit.field("sdev").map(Value::reals).transpose()? {
         return Ok(deviations.iter().map(|own| 100.0 * own * own / dot(&deviations, &deviations)).collect());
     }
-    let (parts, total) = (fit.require("Xvar")?, fit.require("Xtotvar")?.as_real().unwrap_or(NA_REAL));
+    let (parts, total) = (fit.require("Xvar")?, number_in(fit, "Xtotvar")?);
     Ok(Value::from_iter(parts.reals()?.iter().map(|part| 100.0 * part / total)).with_names(parts.names_value()))
 }
 

@@ -66,7 +66,7 @@ fn plot_summaries(r: &Interp, args: &mut Args) -> Result {
             _ => table.at(row, 0) + [0.0, -multiple, multiple][side] * table.at(row, 1),
         };
         bands.extend((0..3).flat_map(|side| (0..size).map(move |row| bound(row, side))));
-        taus.push(summary.require("tau")?.as_real().unwrap_or(NA_REAL));
+        taus.push(summary.require("tau")?.real_or_na());
     }
     let baseline = least_squares(r, args, first)?;
     let panel = |row: usize| Panel {

@@ -96,8 +96,3 @@ pub(super) fn as_column(r: &Interp, mut value: Value) -> Result {
 pub(super) fn matrix_columns(matrix: &Value, rows: usize, columns: usize) -> Vec<Value> {
     (0..columns).map(|at| matrix.view().gather(&Positions::Span(at * rows..(at + 1) * rows)).into()).collect()
 }
-
-/// "1 row" or "3 rows".
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

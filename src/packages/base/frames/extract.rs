@@ -4,7 +4,7 @@ use super::columns::{column_names, row_names_of, select_column_rows, select_rows
 use super::matrices::as_matrix;
 use super::row_names::repeated;
 use crate::eval::prelude::*;
-use crate::format::make_unique;
+use crate::format::{counted, make_unique};
 use crate::value::NA_POSITION;
 
 /// The rows that a subscript selects. A name may be cut short if only one row starts with it.

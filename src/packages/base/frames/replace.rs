@@ -1,11 +1,11 @@
 //! `frame[rows, columns] <- value`, `frame[[column]] <- value` and `frame$column <- value`.
 
 use super::columns::{
-    as_column, assign_column_rows, column_names, counted, matrix_columns, recycle_column, resize_column, row_names_of,
+    as_column, assign_column_rows, column_names, matrix_columns, recycle_column, resize_column, row_names_of,
 };
 use super::row_names::repeated;
 use crate::eval::prelude::*;
-use crate::format::make_unique;
+use crate::format::{counted, make_unique};
 
 const NO_MISSING_SUBSCRIPTS: &str = "missing values are not allowed in subscripted assignments of data frames";
 

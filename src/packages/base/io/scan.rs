@@ -4,6 +4,7 @@ use super::lines::limit;
 use super::streams::Stream;
 use crate::eval::prelude::*;
 use crate::files::table::{Dialect, Fields, Spelling, skip_lines};
+use crate::format::counted;
 
 /// An argument that is one ASCII character, or none.
 fn mark(args: &Args, name: &str) -> Result<Option<u8>> {
@@ -63,7 +64,7 @@ fn scan(r: &Interp, args: &mut Args) -> Result {
     let mut columns = kinds.iter().enumerate().map(column).collect::<Result<Vec<_>>>()?;
     if !args.flag("quiet")? {
         let (count, unit) = (fields.len() / kinds.len(), if what.is_list() { "record" } else { "item" });
-        r.write_error(format!("Read {count} {unit}{}\n", if count == 1 { "" } else { "s" }));
+        r.write_error(format!("Read {}\n", counted(count, unit)));
     }
     Ok(if what.is_list() { Value::from(columns).with_names(what.names_value().cloned()) } else { columns.remove(0) })
 }

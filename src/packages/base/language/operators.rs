@@ -37,7 +37,7 @@ fn colon(r: &Interp, args: &mut Args) -> Result {
             1 => {}
             len => warn(format!("numerical expression has {len} elements: only the first used")),
         }
-        value.as_real().map_or_else(|| Ok(value.element(0).coerce(Type::Real)?.as_real().unwrap_or(NA_REAL)), Ok)
+        value.as_real().map_or_else(|| Ok(value.element(0).coerce(Type::Real)?.real_or_na()), Ok)
     };
     range(end(from)?, end(to)?)
 }

@@ -35,11 +35,6 @@ impl Interp {
     pub fn print_with(&self, x: &Value, style: &Style) -> Result<()> {
         format::print(x, style, &Dispatcher { r: self, passed_on: &[] })
     }
-
-    /// R's `writeLines(strwrap(text))`.
-    pub fn write_wrapped(&self, text: &str) {
-        self.write(format::wrap(text, (self.width() * 9).div_ceil(10), 0, 0).join("\n") + "\n");
-    }
 }
 
 /// Prints the parts of a list by their methods, which get the arguments that `print` was given.

@@ -2,6 +2,7 @@
 
 use super::with_first;
 use crate::eval::prelude::*;
+use crate::format::plural;
 
 /// Formats each column, and spreads those that are matrices or data frames over several.
 fn formatted_columns(r: &Interp, frame: &Value, options: &[Arg]) -> Result<Vec<(Text, Vec<Text>)>> {
@@ -56,7 +57,6 @@ declare!(
 fn print_data_frame(r: &Interp, args: &mut Args) -> Result {
     let x = args.value("x")?;
     let rows = x.attr("row.names").map_or(0, Value::len);
-    let plural = |count: usize| if count == 1 { "" } else { "s" };
     let mut passed = args.dots().to_vec();
     if x.is_empty() {
         outln!(r, "data frame with 0 columns and {rows} row{}", plural(rows));

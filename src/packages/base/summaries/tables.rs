@@ -38,7 +38,7 @@ fn summary(r: &Interp, args: &mut Args) -> Result {
 
 fn print(r: &Interp, args: &mut Args) -> Result {
     let (x, digits) = (args.value("x")?, args.count("digits")?);
-    let figure = |name: &str| x.require(name).map(|value| value.as_real().unwrap_or(NA_REAL));
+    let figure = |name: &str| x.require(name).map(|value| value.real_or_na());
     if let Some(call) = x.field("call") {
         out!(r, "Call: ");
         r.call("print", args![call])?;

@@ -130,7 +130,7 @@ fn extend(r: &Interp, table: &Value, margin: usize, functions: &[(Text, Value)])
         for (_, function) in functions {
             for start in 0..inner {
                 let line: Value = block.iter().skip(start).step_by(inner).copied().collect();
-                extended.push(r.apply(function, args![line])?.as_real().unwrap_or(NA_REAL));
+                extended.push(r.apply(function, args![line])?.real_or_na());
             }
         }
     }

@@ -3,7 +3,7 @@
 use crate::eval::prelude::*;
 use crate::packages::base::factors::{as_factor, drop_levels};
 use crate::packages::mass::calls::{arguments_of, kept_call};
-use crate::packages::modelling::{Model, labelled, matching_columns, numeric_matrix, training_matrix};
+use crate::packages::modelling::{Model, matching_columns, numeric_matrix, training_matrix};
 
 pub struct Training {
     pub x: Value,
@@ -18,7 +18,7 @@ impl Training {
         let generic = &args.name()[..3];
         if args.name().ends_with("formula") {
             let model = Model::from_args(r, args)?;
-            let (x, grouping) = (predictors(&model), as_factor(r, model.response()?)?);
+            let (x, grouping) = (model.predictors()?, as_factor(r, model.response()?)?);
             let call = kept_call(args, generic, "formula data ... subset na.action")?;
             return Ok(Training { x, grouping, call, model: Some(model) });
         }
@@ -43,7 +43,7 @@ impl Training {
     pub fn of_fit(r: &Interp, fit: &Value, caller: &Env) -> Result<(Value, Value)> {
         if fit.field("terms").is_some() {
             let model = Model::of_fit(r, fit)?;
-            return Ok((predictors(&model), model.response()?.clone()));
+            return Ok((model.predictors()?, model.response()?.clone()));
         }
         let written = arguments_of(fit.require("call")?);
         let named = |name: &str| written.iter().find(|arg| arg.label() == name);
@@ -75,18 +75,11 @@ impl Training {
     }
 }
 
-/// The model matrix without its intercept.
-fn predictors(model: &Model) -> Value {
-    let (first, rows) = (usize::from(model.x.has_intercept), model.x.rows);
-    let names = &model.x.names.strings()[first..];
-    labelled(Value::matrix(&model.x.to_vec()[first * rows..], rows, names.len()), model.frame.row_labels(), names)
-}
-
 /// The matrix of predictors for `newdata`, or for the training rows.
 pub fn rows_to_classify(r: &Interp, fit: &Value, newdata: Option<&Value>, caller: &Env) -> Result {
     let x = match newdata {
         None => Training::of_fit(r, fit, caller)?.0,
-        Some(new) if fit.field("terms").is_some() => predictors(&Model::for_new_data(r, fit, new, None)?),
+        Some(new) if fit.field("terms").is_some() => Model::for_new_data(r, fit, new, None)?.predictors()?,
         Some(new) => new.clone(),
     };
     let means = fit.require("means")?;

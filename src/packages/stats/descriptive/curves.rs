@@ -39,7 +39,7 @@ fn polyline_from(r: &Interp, args: &Args) -> Result<(Points, Option<f64>, (f64, 
     }
     let rules = args.reals("rule")?;
     let beyond = |name: &str, rule: Option<&f64>, end: f64| match args.given(name) {
-        Some(value) => value.as_real().unwrap_or(NA_REAL),
+        Some(value) => value.real_or_na(),
         None if rule == Some(&2.0) => end,
         None => NA_REAL,
     };

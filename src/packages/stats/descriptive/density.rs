@@ -6,6 +6,7 @@ use crate::numeric::descriptive::{even_grid, extremes};
 use crate::numeric::smoothers::bandwidth::{Distances, Search, scott, silverman};
 use crate::numeric::smoothers::density::{Estimator, KERNELS, Kernel};
 use crate::packages::graphics::Options;
+use crate::packages::modelling::number_in;
 
 const MOST_BINS: f64 = 1e5;
 
@@ -148,7 +149,7 @@ fn density(_: &Interp, args: &mut Args) -> Result {
 
 /// The number of observations and the bandwidth, as text.
 fn settings(estimate: &Value) -> Result<(f64, String)> {
-    let number = |name: &str| estimate.require(name).map(|value| value.as_real().unwrap_or(NA_REAL));
+    let number = |name: &str| number_in(estimate, name);
     Ok((number("n")?, c_format("%.4g", number("bw")?)))
 }
 

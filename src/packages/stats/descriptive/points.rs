@@ -50,9 +50,7 @@ impl Points {
         for run in sorted.x.chunk_by(|a, b| a == b) {
             let heights = &sorted.y[start..start + run.len()];
             let height = match ties.filter(|_| run.len() > 1) {
-                Some(merge) => {
-                    r.apply(&r.call("match.fun", args![merge])?, args![heights])?.as_real().unwrap_or(NA_REAL)
-                }
+                Some(merge) => r.apply(&r.call("match.fun", args![merge])?, args![heights])?.real_or_na(),
                 None => mean(heights),
             };
             merged.x.push(run[0]);

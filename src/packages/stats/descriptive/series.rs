@@ -7,6 +7,7 @@ use crate::numeric::distributions::normal_quantile;
 use crate::numeric::rounding::round;
 use crate::numeric::summation::mean;
 use crate::packages::graphics::Options;
+use crate::packages::modelling::number_in;
 
 fn centred(x: &[f64]) -> Vec<f64> {
     let centre = mean(&x.iter().copied().filter(|x| !x.is_nan()).collect::<Vec<_>>());
@@ -161,8 +162,7 @@ fn plot_acf(r: &Interp, args: &mut Args) -> Result {
     let result = args.value("x")?;
     let (lags, values, kind) =
         (result.require("lag")?.reals()?, result.require("acf")?.reals()?, text_in(result, "type"));
-    let bound =
-        normal_quantile(0.5 * (1.0 + args.real("ci")?)) / result.require("n.used")?.as_real().unwrap_or(NA_REAL).sqrt();
+    let bound = normal_quantile(0.5 * (1.0 + args.real("ci")?)) / number_in(result, "n.used")?.sqrt();
     let bounds = if kind == "covariance" || bound == 0.0 { Vec::new() } else { vec![-bound, bound] };
     let (low, high) = extremes(&[&values[..], &bounds].concat());
     let title =

@@ -87,7 +87,7 @@ fn sigma(r: &Interp, args: &mut Args) -> Result {
     let fit = args.value("object")?;
     let estimated = r.call("coef", args![fit])?.reals()?.iter().filter(|value| !value.is_nan()).count();
     let deviance = r.call("deviance", args![fit])?;
-    let df = r.call("nobs", args![fit])?.as_real().unwrap_or(NA_REAL) - estimated as f64 / deviance.len() as f64;
+    let df = r.call("nobs", args![fit])?.real_or_na() - estimated as f64 / deviance.len() as f64;
     Ok(deviance.reals()?.iter().map(|sum| (sum / df).sqrt()).collect::<Value>().with_names(deviance.names_value()))
 }
 

@@ -58,7 +58,7 @@ fn criterion(r: &Interp, args: &mut Args, name: &str, penalty: Option<f64>) -> R
         let likelihood = r.call("logLik", args![fit])?;
         let (df, mut rows) = (attribute(&likelihood, "df"), attribute(&likelihood, "nobs"));
         if rows.is_nan() && penalty.is_none() {
-            rows = r.call("nobs", args![fit])?.as_real().unwrap_or(NA_REAL);
+            rows = r.call("nobs", args![fit])?.real_or_na();
         }
         criteria.extend(likelihood.reals()?.iter().map(|value| -2.0 * value + penalty.unwrap_or(rows.ln()) * df));
         sizes.push(df);

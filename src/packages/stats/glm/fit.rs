@@ -177,7 +177,7 @@ fn components(r: &Interp, setup: &Setup, x: Rc<ModelMatrix>, fit: Fit, null_devi
         .with("family", &setup.family)
         .with("linear.predictors", named(fit.predictors))
         .with("deviance", fit.deviance)
-        .with("aic", misfit.as_real().unwrap_or(NA_REAL) + 2.0 * rank as f64)
+        .with("aic", misfit.real_or_na() + 2.0 * rank as f64)
         .with("null.deviance", null_deviance)
         .with("iter", fit.history.len())
         .with("weights", named(fit.working_weights))

@@ -5,6 +5,7 @@ use crate::eval::prelude::*;
 use crate::numeric::descriptive::variance;
 use crate::numeric::distributions::{Distribution, FisherF, Student};
 use crate::numeric::summation::mean;
+use crate::packages::modelling::number_in;
 
 /// The standard error of a mean or a difference of means, and its degrees of freedom.
 fn standard_error(x: &[f64], y: Option<&[f64]>, pooled: bool) -> Result<(f64, f64)> {
@@ -88,8 +89,8 @@ fn t_test_formula(r: &Interp, args: &mut Args) -> Result {
 fn variance_estimate(r: &Interp, args: &Args, name: &str) -> Result<(f64, f64)> {
     let source = args.value(name)?;
     if source.inherits("lm") {
-        let df = source.require("df.residual")?.as_real().unwrap_or(NA_REAL);
-        return Ok((r.call("deviance", args![source])?.as_real().unwrap_or(NA_REAL) / df, df));
+        let df = number_in(source, "df.residual")?;
+        return Ok((r.call("deviance", args![source])?.real_or_na() / df, df));
     }
     let sample: Vec<f64> = numeric(args, name)?.into_iter().filter(|x| x.is_finite()).collect();
     if sample.len() < 2 {

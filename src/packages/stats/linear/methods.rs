@@ -126,7 +126,7 @@ fn simulate(r: &Interp, args: &mut Args) -> Result {
             }
         }
         _ => {
-            let variance = r.call("deviance", args![value])?.as_real().unwrap_or(NA_REAL) / fit.df;
+            let variance = r.call("deviance", args![value])?.real_or_na() / fit.df;
             let weights = value.field("prior.weights").or(value.field("weights")).cloned().unwrap_or(1.0.into());
             let deviations: Value = weights.reals()?.iter().map(|weight| (variance / weight).sqrt()).collect();
             r.call("rnorm", args![total, fitted, deviations])

@@ -205,8 +205,8 @@ fn predict(r: &Interp, args: &mut Args) -> Result {
     let mut result = Record::new().with("fit", &values).with("se.fit", &errors);
     if interval != "none" {
         let noise = if interval == "prediction" { noise(r, args, &prediction, variance)? } else { vec![0.0] };
-        let multiple = Student::new(df.as_real().unwrap_or(NA_REAL))
-            .quantile((1.0 - confidence_level(args, "level")?) / 2.0, Tail::LOWER);
+        let multiple =
+            Student::new(df.real_or_na()).quantile((1.0 - confidence_level(args, "level")?) / 2.0, Tail::LOWER);
         let centres = spread.values.reals()?;
         let limit = |sign: f64| -> Vec<f64> {
             let spreads = spread

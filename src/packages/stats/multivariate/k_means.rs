@@ -3,6 +3,7 @@
 use super::observations::Observations;
 use super::prcomp::print_part;
 use crate::eval::prelude::*;
+use crate::format::counted;
 use crate::numeric::clustering::Points;
 use crate::numeric::clustering::k_means::{Algorithm, Ending, Partition};
 use crate::numeric::linalg::{dot, transpose_values};
@@ -85,9 +86,7 @@ fn k_means(r: &Interp, args: &mut Args) -> Result {
         }
         let fit = Partition::fit(points, centres, algorithm, most)?;
         match fit.ending {
-            Ending::TooManyIterations => {
-                warn(format!("did not converge in {most} iteration{}", if most == 1 { "" } else { "s" }))
-            }
+            Ending::TooManyIterations => warn(format!("did not converge in {}", counted(most, "iteration"))),
             Ending::TooManyTransfers => {
                 warn(format!("Quick-TRANSfer stage steps exceeded maximum (= {})", 50 * x.rows()))
             }

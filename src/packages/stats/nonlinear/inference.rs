@@ -26,9 +26,7 @@ fn anova(r: &Interp, args: &mut Args) -> Result {
         bail!("anova is only defined for sequences of \"nls\" objects");
     }
     let each = |generic: &str| {
-        fits.iter()
-            .map(|&fit| Ok(r.call(generic, args![fit])?.as_real().unwrap_or(NA_REAL)))
-            .collect::<Result<Vec<f64>>>()
+        fits.iter().map(|&fit| Ok(r.call(generic, args![fit])?.real_or_na())).collect::<Result<Vec<f64>>>()
     };
     let (dfs, squares) = (each("df.residual")?, each("deviance")?);
     let drops = |values: &[f64]| {

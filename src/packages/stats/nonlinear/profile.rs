@@ -2,7 +2,7 @@
 
 use super::gauss_newton::{Control, GaussNewton};
 use super::model::{Model, part};
-use super::report::{deviance, error_variance, residual_df, standard_errors};
+use super::report::{deviance, error_variance, parameter_errors, residual_df};
 use crate::eval::prelude::*;
 use crate::numeric::descriptive::even_grid;
 use crate::numeric::distributions::{Distribution, Student, Tail};
@@ -35,7 +35,7 @@ impl<'a> Profile<'a> {
             model: Model::of_fit(r, fit)?,
             control: Control::of(&fit.field("control").into()),
             estimates: part(r, fit, "getPars")?.into_reals()?,
-            errors: standard_errors(r, fit)?,
+            errors: parameter_errors(r, fit)?,
             deviance: deviance(r, fit)?,
             variance: error_variance(r, fit)?,
             student: Student::new(residual_df(r, fit)? as f64),

@@ -20,7 +20,7 @@ pub(super) fn residual_df(r: &Interp, fit: &Value) -> Result<usize> {
 }
 
 pub(super) fn deviance(r: &Interp, fit: &Value) -> Result<f64> {
-    Ok(part(r, fit, "deviance")?.as_real().unwrap_or(NA_REAL))
+    Ok(part(r, fit, "deviance")?.real_or_na())
 }
 
 /// The estimates' covariance matrix, for errors of this variance.
@@ -40,9 +40,8 @@ pub(super) fn error_variance(r: &Interp, fit: &Value) -> Result<f64> {
     })
 }
 
-pub(super) fn standard_errors(r: &Interp, fit: &Value) -> Result<Vec<f64>> {
-    let matrix = covariance(r, fit, error_variance(r, fit)?)?;
-    Ok(matrix.reals()?.iter().step_by(matrix.nrow() + 1).map(|variance| variance.sqrt()).collect())
+pub(super) fn parameter_errors(r: &Interp, fit: &Value) -> Result<Vec<f64>> {
+    standard_errors(&covariance(r, fit, error_variance(r, fit)?)?)
 }
 
 fn fitted(r: &Interp, fit: &Value) -> Result {
@@ -99,7 +98,7 @@ fn summary(r: &Interp, args: &mut Args) -> Result {
     let fit = args.value("object")?;
     let (estimates, df, unscaled) = (part(r, fit, "getPars")?, residual_df(r, fit)?, covariance(r, fit, 1.0)?);
     let table =
-        coefficient_table(estimates.names_value(), &estimates.reals()?, &standard_errors(r, fit)?, Some(df as f64));
+        coefficient_table(estimates.names_value(), &estimates.reals()?, &parameter_errors(r, fit)?, Some(df as f64));
     let correlation = args.flag("correlation")?.then(|| r.call("cov2cor", args![&unscaled])).transpose()?;
     Ok(Record::new()
         .with("formula", part(r, fit, "formula")?)

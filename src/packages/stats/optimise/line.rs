@@ -41,7 +41,7 @@ fn uniroot(r: &Interp, args: &mut Args) -> Result {
     let (function, ((low, high), tolerance)) = (Callback::new(r, args, "f", None)?, search_range(args)?);
     let end = |x: f64, side: &str| match args
         .given(&format!("f.{side}"))
-        .map_or_else(|| function.number(x), |y| Ok(y.as_real().unwrap_or(NA_REAL)))?
+        .map_or_else(|| function.number(x), |y| Ok(y.real_or_na()))?
     {
         y if y.is_nan() => Err(Error::new(format!("f.{side} = f({side}) is NA"))),
         y => Ok(Point { x, y }),

@@ -30,7 +30,7 @@ impl<'a> Callback<'a> {
     /// The value, which must be one number.
     pub fn number(&self, x: impl Into<Value>) -> Result<f64> {
         match self.call(x)? {
-            value if value.len() == 1 && !value.is_text() => Ok(value.as_real().unwrap_or(NA_REAL)),
+            value if value.len() == 1 && !value.is_text() => Ok(value.real_or_na()),
             value if value.len() == 1 => bail!("the function must return a number, not {}", value.class()[0]),
             value => bail!("objective function evaluates to length {} not 1", value.len()),
         }

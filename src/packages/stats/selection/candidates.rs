@@ -115,7 +115,7 @@ pub(super) fn refit(r: &Interp, fit: &Value, change: &str, env: &Env) -> Result 
 }
 
 pub(super) fn rows_of(r: &Interp, fit: &Value) -> Result<f64> {
-    Ok(r.call("nobs", args![fit])?.as_real().unwrap_or(NA_REAL))
+    Ok(r.call("nobs", args![fit])?.real_or_na())
 }
 
 /// A fit's number of parameters, and its criterion with the penalty `k` for each.

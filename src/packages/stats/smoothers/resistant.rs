@@ -6,7 +6,7 @@ use crate::numeric::descriptive::median;
 use crate::packages::base::printing::digits_argument;
 use crate::packages::base::vectors::objects::as_matrix;
 use crate::packages::grdevices::Coordinates;
-use crate::packages::modelling::{print_call, print_numbers};
+use crate::packages::modelling::{number_in, print_call, print_numbers};
 
 declare!(
     builtin("line", "x, y = NULL, iter = 1", line)
@@ -115,7 +115,7 @@ fn polish(r: &Interp, args: &mut Args) -> Result {
 
 fn print_polish(r: &Interp, args: &mut Args) -> Result {
     let (fit, digits) = (args.value("x")?, digits_argument(r, args)?);
-    let overall = crate::format::number(fit.require("overall")?.as_real().unwrap_or(NA_REAL), r.digits());
+    let overall = crate::format::number(number_in(fit, "overall")?, r.digits());
     let name = fit.require("name")?.as_str().unwrap_or_default();
     outln!(r, "\nMedian Polish Results (Dataset: \"{name}\")\n\nOverall: {overall}");
     for (heading, part) in [("Row Effects", "row"), ("Column Effects", "col"), ("Residuals", "residuals")] {

@@ -35,7 +35,7 @@ fn print_tables(r: &Interp, args: &mut Args) -> Result {
     }
     if let Some(errors) = result.field("se").filter(|errors| errors.len() == counts.len()) {
         outln!(r, "\nStandard errors {}", if kind == "means" { "for differences of means" } else { "of effects" });
-        let errors: Vec<f64> = errors.items().iter().map(|error| error.as_real().unwrap_or(NA_REAL)).collect();
+        let errors: Vec<f64> = errors.items().iter().map(|error| error.real_or_na()).collect();
         let cells = numbers(&errors, digits)
             .into_iter()
             .zip(numbers(&counts.reals()?, r.digits()))

@@ -1,7 +1,7 @@
 //! How an `aov` fit prints, and its table of F tests.
 
 use crate::eval::prelude::*;
-use crate::format::{deparse, numbers};
+use crate::format::{deparse, numbers, plural};
 use crate::numeric::rounding::zap_small;
 use crate::packages::modelling::*;
 use crate::packages::stats::linear::{LinearFit, TermSum, term_sums, variance_table};
@@ -62,7 +62,7 @@ fn print_fit(r: &Interp, args: &mut Args) -> Result {
     if residual.is_some() {
         let errors: Vec<String> =
             (0..count).map(|at| shown(r, (fit.residual_product(at, at) / fit.df).sqrt())).collect();
-        outln!(r, "Residual standard error{}: {}", if count > 1 { "s" } else { "" }, errors.join(" "));
+        outln!(r, "Residual standard error{}: {}", plural(count), errors.join(" "));
     }
     if !terms.is_empty() {
         print_estimability(r, &fit, args.real("tol")?)?;
@@ -97,7 +97,7 @@ fn print_strata(r: &Interp, args: &mut Args) -> Result {
             outln!(r, "\nGrand Means:");
             print_numbers(r, &means.subset(&[1.into(), Value::Missing], true)?, r.digits(), 1)?;
         }
-        Some(mean) => outln!(r, "\nGrand Mean: {}", shown(r, mean.as_real().unwrap_or(NA_REAL))),
+        Some(mean) => outln!(r, "\nGrand Mean: {}", shown(r, mean.real_or_na())),
         None => {}
     }
     for (number, (name, fit)) in (1..).zip(strata.named_items().filter(|(name, _)| *name != "(Intercept)")) {
