@@ -3,11 +3,16 @@
 use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
 
+use super::short;
+
 /// Elements from which the columns are shared between threads.
 const PARALLEL: usize = 1 << 19;
 
 /// Reflects the last `vector.len()` rows of each column of `matrix`, which has `rows` rows.
 pub(super) fn reflect(vector: &[f64], matrix: &mut [f64], rows: usize) {
+    if rows < short::ROWS {
+        return short::reflect(vector, matrix, rows);
+    }
     let work = |matrix: &mut [f64]| Arch::new().dispatch(Reflection { vector, matrix, rows });
     if matrix.len() < PARALLEL { work(matrix) } else { matrix.par_chunks_mut(4 * rows).for_each(work) }
 }

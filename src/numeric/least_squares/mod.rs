@@ -9,6 +9,7 @@ mod gram;
 mod householder;
 mod qr;
 mod refine;
+mod short;
 mod submodels;
 mod tall;
 #[cfg(test)]
@@ -68,10 +69,17 @@ impl Problem<'_> {
         (qr, effects)
     }
 
-    /// The refined solution, and the unweighted residuals of all rows.
+    /// The solution, refined unless it is short and accurate already, and the unweighted residuals of all rows.
     pub fn fit(&self, tolerance: f64) -> (Solution, Vec<f64>) {
         let mut solution = self.solve(tolerance);
-        let residuals = self.refine(&solution.triangle, &mut solution.coefficients);
+        let mut refined = solution.coefficients.clone();
+        let residuals = self.refine(&solution.triangle, &mut refined);
+        let short = solution.qr.as_ref().filter(|qr| qr.rows < short::ROWS && qr.rows == self.response.len());
+        if let Some(qr) = short.filter(|_| self.agrees(&solution.triangle, &solution.coefficients, &refined)) {
+            let residuals = self.plain_residuals(qr);
+            return (solution, residuals);
+        }
+        solution.coefficients = refined;
         (solution, residuals)
     }
 

@@ -5,6 +5,7 @@ use crate::eval::prelude::*;
 use crate::format::deparse;
 use crate::numeric::distributions::{Distribution, FisherF, Gamma};
 use crate::numeric::linalg::dot;
+use crate::numeric::summation::Sum;
 use crate::packages::modelling::AnovaTable;
 use crate::packages::stats::formulas::formula_of;
 
@@ -25,7 +26,7 @@ impl TermSum {
     /// `effects` are those of each response, and `columns` the term's positions among them.
     pub fn of_effects(index: usize, label: Text, effects: &[Vec<f64>], columns: &[usize]) -> TermSum {
         let pairs = effects.iter().flat_map(|a| effects.iter().map(move |b| (a, b)));
-        let products = pairs.map(|(a, b)| columns.iter().map(|&at| a[at] * b[at]).sum()).collect();
+        let products = pairs.map(|(a, b)| columns.iter().map(|&at| a[at] * b[at]).collect::<Sum>().total()).collect();
         TermSum { index, label, df: columns.len(), products }
     }
 

@@ -93,7 +93,8 @@ impl<'a> LinearFit<'a> {
     /// The weighted sum of products of the residuals of two responses.
     pub fn residual_product(&self, first: usize, second: usize) -> f64 {
         let column = |at: usize| &self.residuals[at * self.rows..][..self.rows];
-        if self.weights.is_none() {
+        // In a small table the last bit can decide a printed digit, so its sum is exact.
+        if self.weights.is_none() && self.rows >= 100 {
             return dot(column(first), column(second));
         }
         let products = column(first).iter().zip(column(second)).enumerate().filter(|(row, _)| self.weight(*row) != 0.0);
