@@ -107,8 +107,10 @@ impl HeavyTailed<'_> {
         let (mut centre, mut settled_at) = (self.centre(&weights), None);
         for step in 1..=most_steps {
             centre = self.centre(&weights);
-            let distances = Sphering::of(&self.root(&centre, &weights, weights.iter().sum()))?.distances(self.x, &centre);
-            let next: Vec<f64> = distances.iter().zip(self.cases).map(|(far, count)| count * top / (self.df + far)).collect();
+            let distances =
+                Sphering::of(&self.root(&centre, &weights, weights.iter().sum()))?.distances(self.x, &centre);
+            let next: Vec<f64> =
+                distances.iter().zip(self.cases).map(|(far, count)| count * top / (self.df + far)).collect();
             settled_at = next.iter().zip(&weights).all(|(new, old)| (new - old).abs() < tolerance).then_some(step);
             weights = next;
             if settled_at.is_some() {

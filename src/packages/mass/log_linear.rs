@@ -46,7 +46,9 @@ fn with_names(code: &Value, names: &[Text]) -> Value {
             };
             Call::new(call.function.clone(), call.args.iter().enumerate().map(renamed).collect()).into()
         }
-        None if code.as_symbol().is_some_and(|name| name == ".") => Value::call("(", [sum_of(names.iter().map(symbol))]),
+        None if code.as_symbol().is_some_and(|name| name == ".") => {
+            Value::call("(", [sum_of(names.iter().map(symbol))])
+        }
         None if code.is_numeric() => {
             let named = code.as_real().and_then(|number| names.get((number as usize).checked_sub(1)?));
             named.map_or_else(|| code.clone(), symbol)
@@ -80,14 +82,16 @@ fn fit(r: &Interp, args: &mut Args) -> Result {
     let (formula, table) = (args.value("formula")?, table_of(r, args)?);
     let Some(right) = formula.call_args("~").and_then(<[Tagged]>::last) else { bail!("invalid formula") };
     let given = table.attr("dimnames").and_then(Value::names).unwrap_or_default();
-    let name = |at: usize| given.get(at).filter(|name| !name.is_empty()).cloned().unwrap_or(format!(".v{}", at + 1).into());
+    let name =
+        |at: usize| given.get(at).filter(|name| !name.is_empty()).cloned().unwrap_or(format!(".v{}", at + 1).into());
     let names: Vec<Text> = (0..table.dim().map_or(0, |dim| dim.len())).map(name).collect();
     let terms = Terms::of(&make_formula(None, with_names(&right.value, &names), args.caller()), &Value::Null)?;
     let dimension = |&variable: &usize| match names.iter().position(|name| *name == terms.column_name(variable)) {
         Some(at) => Ok(at + 1),
         None => Err(Error::new(format!("the table has no dimension '{}'", terms.column_name(variable)))),
     };
-    let is_within = |small: &[usize], large: &[usize]| small.len() < large.len() && small.iter().all(|at| large.contains(at));
+    let is_within =
+        |small: &[usize], large: &[usize]| small.len() < large.len() && small.iter().all(|at| large.contains(at));
     let highest = terms.terms.iter().filter(|term| !terms.terms.iter().any(|other| is_within(term, other)));
     let margins = highest.map(|term| Ok(term.iter().map(dimension).collect::<Result<Vec<usize>>>()?.into()));
     let mut given = args![&table, Value::list(margins.collect::<Result<Vec<Value>>>()?), "fit" => args.flag("fitted")?];
@@ -108,11 +112,15 @@ fn fit(r: &Interp, args: &mut Args) -> Result {
 fn complete(r: &Interp, args: &Args) -> Result {
     let fit = args.value("object")?;
     let parts = ["fitted", "frequencies", "param"];
-    let Some(call) = fit.require("call")?.as_call().filter(|_| parts.iter().any(|part| fit.field(part).is_none())) else {
+    let Some(call) = fit.require("call")?.as_call().filter(|_| parts.iter().any(|part| fit.field(part).is_none()))
+    else {
         return Ok(fit.clone());
     };
     let kept = call.args.iter().filter(|arg| !matches!(arg.label(), "fitted" | "keep.frequencies" | "param")).cloned();
-    r.eval(&Call::new(call.function.clone(), kept.chain([Tagged::named("fitted", true)]).collect()).into(), args.caller())
+    r.eval(
+        &Call::new(call.function.clone(), kept.chain([Tagged::named("fitted", true)]).collect()).into(),
+        args.caller(),
+    )
 }
 
 fn residuals(r: &Interp, args: &mut Args) -> Result {
@@ -127,7 +135,12 @@ fn residuals(r: &Interp, args: &mut Args) -> Result {
             (2.0 * (surprise - count + mean)).abs().sqrt().copysign(count - mean)
         }
     };
-    Ok(observed.iter().zip(expected.reals()?.iter()).map(residual).collect::<Value>().with_attributes(expected.attributes().shape()))
+    Ok(observed
+        .iter()
+        .zip(expected.reals()?.iter())
+        .map(residual)
+        .collect::<Value>()
+        .with_attributes(expected.attributes().shape()))
 }
 
 fn print_fit(r: &Interp, args: &mut Args) -> Result {
@@ -149,7 +162,8 @@ fn print_comparison(r: &Interp, args: &mut Args) -> Result {
     for (number, fit) in (1..).zip(fits) {
         outln!(r, "Model {number}:\n {} ", deparse_line(fit.require("formula")?));
     }
-    let column = |name: &str| fits.iter().map(|fit| number_in(fit, name)).chain([Ok(0.0)]).collect::<Result<Vec<f64>>>();
+    let column =
+        |name: &str| fits.iter().map(|fit| number_in(fit, name)).chain([Ok(0.0)]).collect::<Result<Vec<f64>>>();
     let (deviances, df) = (column("deviance")?, column("df")?);
     let (falls, df_falls) = (decreases(&deviances), decreases(&df));
     let p_values = falls.iter().zip(&df_falls).map(|(&fall, &df)| round(chi_squared_test(fall, df), 5.0)).collect();

@@ -31,7 +31,7 @@ pub(super) fn resolve_columns(frame: &Value, index: &Value) -> Result<Positions>
         Some(unknown) => {
             let hint = match index.strings().get(unknown) {
                 Some(name) => format!("there is no column '{name}'"),
-                None => format!("the data frame has {}", super::columns::counted(frame.len(), "column")),
+                None => format!("the data frame has {}", counted(frame.len(), "column")),
             };
             Err(Error::new("undefined columns selected").with_hint(hint))
         }

@@ -155,8 +155,7 @@ fn tables(r: &Interp, args: &Args, fit: &LinearFit, variance: &dyn Fn(&Text) -> 
         _ if !args.flag("se")? => {}
         Some(counts) => {
             let cells = if kind == "means" { 2.0 } else { 1.0 };
-            let variances =
-                terms.iter().map(|term| cells * variance(&term.label).unwrap_or(NA_REAL));
+            let variances = terms.iter().map(|term| cells * variance(&term.label).unwrap_or(NA_REAL));
             let errors = Value::list(variances.zip(counts).map(|(variance, count)| (variance / count).sqrt().into()));
             result.push("se", errors.with_names(labels).with_attr("type", kind).with_class("mtable"));
         }
