@@ -4,6 +4,7 @@ use std::cell::{Cell, OnceCell};
 
 use super::call::Invocation;
 use super::lookup::missing_argument;
+use super::matching::Slots;
 use super::{Entry, Interp, Signature, match_call, nearest};
 use crate::value::{Arg, Call, Env, Error, Promise, Result, Symbol, Tagged, Value, warn};
 
@@ -42,9 +43,10 @@ impl<'a> Args<'a> {
     #[inline]
     pub(super) fn bind(&mut self) -> Result<()> {
         let Signature { parameters, details, keeps_gaps, .. } = self.signature;
-        let slots = parameters.assign(&self.all)?;
-        let mut has_gaps = false;
-        for (at, &slot) in slots.iter().enumerate() {
+        let (mut slots, mut has_gaps) = (Slots::default(), false);
+        parameters.assign(&self.all, &mut slots)?;
+        for at in 0..self.all.len() {
+            let slot = parameters.slot(&slots, at);
             let (arg, detail, in_dots) = (&mut self.all[at], &details[slot], Some(slot) == parameters.dots);
             if !detail.is_lazy && matches!(arg.value, Value::Promise(_)) {
                 self.r.evaluate_arg(arg)?;
@@ -95,7 +97,9 @@ impl<'a> Args<'a> {
 
     #[inline]
     fn position(&self, name: &str) -> Option<usize> {
-        self.all[..self.matched].iter().position(|arg| arg.label() == name && !arg.value.is_missing())
+        self.all[..self.matched]
+            .iter()
+            .position(|arg| arg.name.is_some_and(|own| own == name) && !arg.value.is_missing())
     }
 
     pub(super) fn first(&self) -> Option<&Value> {
@@ -185,7 +189,7 @@ impl<'a> Args<'a> {
         let env = self.r.fresh_env(&Env::base());
         for (&name, detail) in self.signature.names().iter().zip(&self.signature.details) {
             match self.arg(name.as_str()) {
-                Some(arg) => env.push(name, arg.clone().into_variable(), false),
+                Some(arg) => env.push(name, arg.to_variable(), false),
                 None if name.is_dots() => env.push(name, Value::Dots(self.all[self.matched..].to_vec().into()), false),
                 None if detail.default()?.is_language() && detail.default_text.is_some() => {
                     env.push(name, Promise::delay(detail.default()?.clone(), env.clone()), true);

@@ -12,7 +12,7 @@ use super::node::{Access, Brackets, Replacement, Step, Variable};
 use super::scalar::Scalar;
 use super::unboxed::Scope;
 use super::{Args, Interp};
-use crate::value::{Arg, Env, Result, Symbol, Value, bail};
+use crate::value::{Arg, Data, Env, Result, Symbol, Value, bail};
 
 /// A step with its arguments evaluated.
 struct Part<'a> {
@@ -62,7 +62,10 @@ impl Interp {
         if steps.is_empty() {
             home.assign(variable.name, &variable.slot, value.clone())?;
         } else if Scalar::of(&value).and_then(|number| store_scalar(variable, home, steps, number, env)).is_none() {
-            let parts = steps.iter().map(|step| self.prepare(step, env)).collect::<Result<SmallVec<[Part; 2]>>>()?;
+            let mut parts = SmallVec::<[Part; 2]>::new();
+            for step in steps {
+                parts.push(self.prepare(step, env)?);
+            }
             self.replace_variable(variable, home, &parts, value.clone(), env)?;
         }
         Ok(value)
@@ -76,9 +79,7 @@ impl Interp {
                 args.iter_mut().try_for_each(|arg| self.evaluate_arg(arg))?;
             }
         } else {
-            for argument in &step.args {
-                args.push(self.evaluated(argument, env)?);
-            }
+            self.push_evaluated(&mut args, &step.args, env)?;
         }
         Ok(Part { step, args })
     }
@@ -199,13 +200,29 @@ impl Interp {
     }
 }
 
-/// `x[i] <- number` and `m[i, j] <- number`, where nothing but that element changes.
+/// `x[i] <- number`, `m[i, j] <- number`, `fit$x[i] <- number` and `fit$x <- number`, where nothing else changes.
 #[inline]
 pub(super) fn store_scalar(variable: &Variable, home: &Env, steps: &[Step], number: Scalar, env: &Env) -> Option<()> {
-    let [Step { access: Access::Index(_), args, .. }] = steps else { return None };
-    let cell = Scope::enter(env, |scope| scope.cell(args))?;
+    let (fields, cell) = match steps.split_last()? {
+        (Step { access: Access::Index(_), args, .. }, fields) => {
+            (fields, Some(Scope::enter(env, |scope| scope.cell(args))?))
+        }
+        _ if Symbol::syntax_redefined() => return None,
+        _ => (steps, None),
+    };
     home.change_slot(home.slot_near(variable.name, &variable.slot)?, |binding| {
-        let at = cell.position_in(&binding.value).filter(|_| !binding.locked && !binding.value.is_object())?;
-        number.store(binding.value.unshared_data()?, at)
+        let mut target = Some(&mut binding.value).filter(|value| !binding.locked && !value.is_object())?;
+        for step in fields {
+            let Access::Field(name) = step.access else { return None };
+            let at = target.position_of(name.as_str())?;
+            let Data::List(items) = target.unshared_data()? else { return None };
+            target = items.get_mut(at).filter(|item| !item.is_object())?;
+        }
+        let Some(cell) = cell else {
+            number.overwrite(target);
+            return Some(());
+        };
+        let at = cell.position_in(target)?;
+        number.store(target.unshared_data()?, at)
     })
 }

@@ -22,22 +22,25 @@ impl Interp {
             return self.call_builtin(builtin, args, invocation);
         }
         for argument in &site.args {
-            let arg = self.evaluated(argument, env)?;
+            let value = self.execute_or_missing(&argument.node, env)?;
             if dispatches
                 && args.is_empty()
-                && let Some(method) = self.builtin_method(entry, &arg.value, env)
+                && let Some(method) = self.builtin_method(entry, &value, env)
             {
-                return self.call_method_at(&method, arg.value, site, invocation);
+                return self.call_method_at(&method, value, site, invocation);
             }
-            args.push(arg);
+            Arg::push(&mut args, argument.name, value, argument.node.expr.clone());
         }
         self.run_body(&mut Args::new(self, entry, invocation, args))
     }
 
     #[inline]
-    pub(super) fn evaluated(&self, argument: &Argument, env: &Env) -> Result<Arg> {
-        let value = self.execute_or_missing(&argument.node, env)?;
-        Ok(Arg { name: argument.name, value, written: argument.node.expr.clone() })
+    pub(super) fn push_evaluated(&self, args: &mut Vec<Arg>, arguments: &[Argument], env: &Env) -> Result<()> {
+        for Argument { name, node } in arguments {
+            let value = self.execute_or_missing(node, env)?;
+            Arg::push(args, *name, value, node.expr.clone());
+        }
+        Ok(())
     }
 
     /// Calls a method with a site's arguments, the first of which has been evaluated to `object`.
@@ -52,9 +55,7 @@ impl Interp {
         args.push(Arg { name: site.args[0].name, value: object, written: site.args[0].node.expr.clone() });
         match method.function {
             Value::Builtin(builtin) if !self.entry(builtin).signature().has_lazy => {
-                for argument in &site.args[1..] {
-                    args.push(self.evaluated(argument, invocation.caller)?);
-                }
+                self.push_evaluated(&mut args, &site.args[1..], invocation.caller)?;
             }
             _ => self.push_promises(&mut args, &site.args[1..], invocation.caller)?,
         }

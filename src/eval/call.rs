@@ -3,11 +3,13 @@
 use std::rc::Rc;
 
 use super::dispatch::Dispatch;
-use super::matching::Parameters;
+use super::matching::{Parameters, Slots};
 use super::node::{Argument, CallSite, Kind, Node};
 use super::{Args, Frame, Interp};
 use crate::numeric::check_interrupt;
-use crate::value::{Arg, Closure, Env, Error, Function, Promise, Result, Signal, Symbol, Value, bail, check_stack};
+use crate::value::{
+    Arg, Closure, Env, Error, Function, Promise, Result, Signal, Symbol, Value, bail, check_stack, with_room,
+};
 
 const DEEPEST_CALL: usize = 5000;
 
@@ -99,7 +101,7 @@ impl Interp {
         for Argument { name, node } in arguments {
             match node.kind {
                 Kind::Dots => args.extend_from_slice(&self.dots(env)?),
-                _ => args.push(Arg { name: *name, value: delay(node, env), written: Value::Missing }),
+                _ => Arg::push(args, *name, delay(node, env), Value::Missing),
             }
         }
         Ok(())
@@ -108,7 +110,8 @@ impl Interp {
     fn call_closure(&self, closure: &Rc<Closure>, args: Vec<Arg>, invocation: &Invocation) -> Result {
         check_interrupt()?;
         check_stack()?;
-        if self.frames.borrow().len() >= DEEPEST_CALL {
+        let depth = self.frames.borrow().len();
+        if depth >= DEEPEST_CALL {
             bail!("evaluation nested too deeply: infinite recursion / options(expressions=)?");
         }
         let compiled = self.compiled(&closure.function)?;
@@ -120,21 +123,23 @@ impl Interp {
         if let Some(dispatch) = invocation.dispatch {
             env.set(".Generic", dispatch.generic.as_str());
         }
-        self.frames.borrow_mut().push(Frame {
-            written_call: invocation.call.non_null().unwrap_or(&self.anonymous_call).clone(),
-            closure: closure.clone(),
-            env: env.clone(),
-            caller: invocation.caller.clone(),
+        let written_call = invocation.call.non_null().unwrap_or(&self.anonymous_call).clone();
+        let (closure, own, caller) = (closure.clone(), env.clone(), invocation.caller.clone());
+        let (on_exit, dispatch) = (Vec::new(), invocation.dispatch.cloned());
+        with_room(&mut self.frames.borrow_mut()).push(Frame {
+            written_call,
+            closure,
+            env: own,
+            caller,
             args,
-            on_exit: Vec::new(),
-            dispatch: invocation.dispatch.cloned(),
+            on_exit,
+            dispatch,
         });
         let mut result = returned(self.execute(&compiled.body, &env), &env);
         if self.frames.borrow().last().is_some_and(|frame| !frame.on_exit.is_empty()) {
             result = self.run_on_exit(result, &env);
         }
-        let frame = self.frames.borrow_mut().pop();
-        drop(frame);
+        self.frames.borrow_mut().truncate(depth);
         self.release_env(env);
         result
     }
@@ -165,16 +170,17 @@ impl Interp {
     /// A frame in which each parameter has its argument or its default.
     #[inline]
     fn bind(&self, compiled: &Compiled, args: &[Arg], enclosing: &Env) -> Result<Env> {
-        let slots = compiled.parameters.assign(args)?;
+        let mut slots = Slots::default();
+        compiled.parameters.assign(args, &mut slots)?;
         let env = self.fresh_env(enclosing);
         for (at, (&name, default)) in compiled.parameters.names.iter().zip(&compiled.defaults).enumerate() {
-            let mut own = args.iter().zip(&slots).filter(|(_, slot)| **slot == at).map(|(arg, _)| arg);
+            let mut own = compiled.parameters.arguments_of(at, args, &slots);
             if Some(at) == compiled.parameters.dots {
                 let dots: Vec<Arg> = own.cloned().collect();
                 let is_empty = dots.is_empty();
                 env.push(name, Value::Dots(Rc::new(dots)), is_empty);
             } else if let Some(arg) = own.find(|arg| !arg.value.is_missing()) {
-                env.push(name, arg.clone().into_variable(), false);
+                env.push(name, arg.to_variable(), false);
             } else {
                 env.push(name, default.as_ref().map_or(Value::Missing, |default| delay(default, &env)), true);
             }

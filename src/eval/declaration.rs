@@ -1,7 +1,7 @@
 //! How a builtin is declared: once, beside its body. The linker gathers the declarations into one slice.
 
 use super::{Args, Interp};
-use crate::value::{Result, Value, bail};
+use crate::value::{Result, Type, Value, bail};
 
 pub type Body = fn(&Interp, &mut Args) -> Result;
 
@@ -22,7 +22,10 @@ pub(super) enum Definition {
 /// How a loop can do without a call.
 #[derive(Clone, Copy)]
 pub(super) enum Shortcut {
-    Map(fn(f64) -> f64),
+    /// With the narrowest type for which the result is a double.
+    Map(fn(f64) -> f64, Type),
+    /// The result has the wider type of the two.
+    Choice(fn(f64, f64) -> f64),
     Count(fn(&Value) -> Option<usize>),
     /// The function is the user's, and may turn out to run unboxed.
     Closure,
@@ -117,9 +120,19 @@ impl Declaration {
         Self { visibility: Visibility::Transparent, ..self }
     }
 
-    /// What the body does to one plain double. A `NaN` sends the call to the body after all.
+    /// The double that the body gives for one plain number. A `NaN` sends the call to the body after all.
     pub const fn scalar(self, on_scalar: fn(f64) -> f64) -> Self {
-        Self { shortcut: Some(Shortcut::Map(on_scalar)), ..self }
+        Self { shortcut: Some(Shortcut::Map(on_scalar, Type::Logical)), ..self }
+    }
+
+    /// As [`Declaration::scalar`], for a body that treats integers otherwise.
+    pub const fn scalar_double(self, on_scalar: fn(f64) -> f64) -> Self {
+        Self { shortcut: Some(Shortcut::Map(on_scalar, Type::Real)), ..self }
+    }
+
+    /// Which of two plain numbers, neither of them missing, the body gives.
+    pub const fn choice(self, choose: fn(f64, f64) -> f64) -> Self {
+        Self { shortcut: Some(Shortcut::Choice(choose)), ..self }
     }
 
     /// The count that the body gives for a value without methods. `None` sends the call to the body after all.

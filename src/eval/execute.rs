@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use super::assignment::store_scalar;
-use super::node::{Kind, Node};
+use super::node::{Kind, Node, Variable};
+use super::scalar::Scalar;
 use super::signature::parse_one;
 use super::{Interp, Operator};
 use crate::value::{Attributes, Call, Closure, Env, Error, Result, Signal, Symbol, Value, bail, has_warnings};
@@ -38,19 +39,39 @@ impl Interp {
         self.step(&node, env)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn execute(&self, node: &Node, env: &Env) -> Result {
-        if let Some(scalar) = node.try_scalar(env) {
-            self.visible.set(true);
-            return Ok(scalar.into_value());
+        match self.ready_value(node, env) {
+            Some(value) => Ok(value),
+            None => self.execute_boxed(node, env),
         }
-        self.execute_boxed(node, env)
+    }
+
+    /// The value of a variable or a scalar expression, if that needs no code to run.
+    #[inline(never)]
+    fn ready_value(&self, node: &Node, env: &Env) -> Option<Value> {
+        self.visible.set(true);
+        match &node.kind {
+            Kind::Number(number) => Some(number.into_value()),
+            Kind::Variable(Variable { name, slot }) => {
+                env.read_inherited(*name, slot, |value| value.forced().filter(|value| !value.is_missing()).cloned())?
+            }
+            _ => node.try_scalar(env).map(Scalar::into_value),
+        }
     }
 
     #[inline(never)]
     pub(super) fn execute_boxed(&self, node: &Node, env: &Env) -> Result {
-        let result = if Symbol::syntax_redefined() { self.step_redefined(node, env) } else { self.step(node, env) };
-        if result.is_err() || has_warnings() { self.signal_outcome(result, &node.expr) } else { result }
+        let outcome = match &node.kind {
+            _ if Symbol::syntax_redefined() => self.step_redefined(node, env),
+            Kind::Call(site) => self.call_site(site, &node.expr, env),
+            Kind::Arithmetic(op, a, b) => self.binary(Operator::Arithmetic(*op), [a, b], node, env),
+            _ => self.step(node, env),
+        };
+        match outcome {
+            Ok(value) if !has_warnings() => Ok(value),
+            _ => self.signal_outcome(outcome, &node.expr),
+        }
     }
 
     /// Runs code whose value nobody needs.
@@ -77,6 +98,9 @@ impl Interp {
                 })
             }
             Kind::For(variable, sequence, body) => self.run_for(variable, sequence, body, env),
+            Kind::Assign(variable, value) => {
+                self.execute(value, env).and_then(|value| env.assign(variable.name, &variable.slot, value))
+            }
             Kind::Replace(part)
                 if let Some(number) = part.value.try_scalar(env).filter(|_| !part.is_outer)
                     && store_scalar(&part.variable, env, &part.steps, number, env).is_some() =>

@@ -6,7 +6,7 @@ use super::Interp;
 use super::kernel::{Accelerator, Loop};
 use super::node::{Kind, Node, Variable};
 use crate::numeric::check_interrupt;
-use crate::value::{Env, Result, Signal, Type, Value, bail};
+use crate::value::{Env, Result, Signal, Type, Value, Word, bail};
 
 /// How long a `while` loop will run is not known, so it must first show that it is not short.
 const WHILE_WARM_UP: usize = 32;
@@ -43,7 +43,7 @@ impl Interp {
         while done < total {
             let number = first.wrapping_add(done as i32);
             let advance = |counter: &mut Value| match counter {
-                Value::IntegerScalar(old) => *old = number,
+                Value::IntegerScalar(old) => *old = Word::of_whole(number),
                 _ => *counter = number.into(),
             };
             if !env.change_near(variable.name, variable.slot.get(), advance) {

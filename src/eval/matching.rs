@@ -1,6 +1,6 @@
 //! R's argument matching, for closures and builtins alike: exact names, then partial names, then positions.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::did_you_mean;
 use crate::value::{Arg, Call, Env, Error, Result, Symbol, Tagged, Value, bail};
@@ -12,8 +12,9 @@ pub(super) struct Parameters {
     pub(super) dots: Option<usize>,
 }
 
-/// For each argument, the position of its parameter.
-pub(super) type Slots = SmallVec<[usize; 8]>;
+/// For each argument, the position of its parameter. Empty where all are matched by position, as most are.
+#[derive(Default)]
+pub(super) struct Slots(SmallVec<[usize; 8]>);
 
 impl Parameters {
     pub(super) fn new(names: Vec<Symbol>) -> Parameters {
@@ -26,48 +27,64 @@ impl Parameters {
         self.dots.unwrap_or(self.names.len())
     }
 
+    /// Fills `slots`, for [`Parameters::slot`] to read.
     #[inline]
-    pub(super) fn assign(&self, args: &[Arg]) -> Result<Slots> {
-        let open = self.before_dots();
-        if args.iter().all(|arg| arg.name.is_none()) && (self.dots.is_some() || args.len() <= open) {
-            return Ok((0..args.len()).map(|at| at.min(open)).collect());
+    pub(super) fn assign(&self, args: &[Arg], slots: &mut Slots) -> Result<()> {
+        if args.iter().all(|arg| arg.name.is_none()) && (self.dots.is_some() || args.len() <= self.names.len()) {
+            return Ok(());
         }
-        self.assign_by_name(args)
+        slots.0.resize(args.len(), UNMATCHED);
+        self.assign_by_name(args, &mut slots.0)
     }
 
-    fn assign_by_name(&self, args: &[Arg]) -> Result<Slots> {
-        let mut slots: Slots = smallvec![UNMATCHED; args.len()];
-        let mut taken: SmallVec<[bool; 64]> = smallvec![false; self.names.len()];
-        for (arg, slot) in args.iter().zip(&mut slots) {
-            if let Some(at) = self.names.iter().position(|&name| Some(name) == arg.name && !name.is_dots()) {
-                if std::mem::replace(&mut taken[at], true) {
-                    return Err(self.matched_twice(at));
-                }
-                *slot = at;
+    /// The position of the parameter that takes this argument.
+    #[inline]
+    pub(super) fn slot(&self, slots: &Slots, argument: usize) -> usize {
+        slots.0.get(argument).copied().unwrap_or(argument.min(self.before_dots()))
+    }
+
+    #[inline]
+    pub(super) fn arguments_of<'a>(
+        &self,
+        parameter: usize,
+        args: &'a [Arg],
+        slots: &Slots,
+    ) -> impl Iterator<Item = &'a Arg> {
+        args.iter().enumerate().filter(move |(at, _)| self.slot(slots, *at) == parameter).map(|(_, arg)| arg)
+    }
+
+    fn assign_by_name(&self, args: &[Arg], slots: &mut [usize]) -> Result<()> {
+        for (position, arg) in args.iter().enumerate() {
+            let own = arg.name.and_then(|name| self.names.iter().position(|&own| own == name));
+            match own.filter(|&at| Some(at) != self.dots) {
+                Some(at) if slots.contains(&at) => return Err(self.matched_twice(at)),
+                Some(at) => slots[position] = at,
+                None => {}
             }
         }
-        let exactly_taken = taken.clone();
-        for (position, (arg, slot)) in args.iter().zip(&mut slots).enumerate() {
-            let Some(start) = arg.name.filter(|_| *slot == UNMATCHED) else { continue };
+        for (position, arg) in args.iter().enumerate() {
+            let Some(start) = arg.name.filter(|_| slots[position] == UNMATCHED) else { continue };
+            let is_open = |name: &Symbol| args.iter().all(|arg| arg.name != Some(*name));
             let mut candidates = (0..self.before_dots())
-                .filter(|&at| !exactly_taken[at] && self.names[at].as_str().starts_with(start.as_str()));
+                .filter(|&at| self.names[at].as_str().starts_with(start.as_str()) && is_open(&self.names[at]));
             match (candidates.next(), candidates.next()) {
-                (Some(at), None) if std::mem::replace(&mut taken[at], true) => return Err(self.matched_twice(at)),
-                (Some(at), None) => *slot = at,
+                (Some(at), None) if slots.contains(&at) => return Err(self.matched_twice(at)),
+                (Some(at), None) => slots[position] = at,
                 (Some(_), Some(_)) => bail!("argument {} matches multiple formal arguments", position + 1),
                 _ => {}
             }
         }
-        // `f(x = )` leaves x open to an argument by position.
-        for (_, &slot) in args.iter().zip(&slots).filter(|(arg, slot)| arg.value.is_missing() && **slot != UNMATCHED) {
-            taken[slot] = false;
+        let mut open = 0..self.before_dots();
+        for (position, arg) in args.iter().enumerate() {
+            if slots[position] == UNMATCHED {
+                // `f(x = )` leaves x open to an argument by position.
+                let is_free =
+                    |at: &usize| args.iter().zip(&*slots).all(|(arg, slot)| slot != at || arg.value.is_missing());
+                let by_position = if arg.name.is_none() { open.find(is_free) } else { None };
+                slots[position] = by_position.or(self.dots).unwrap_or(UNMATCHED);
+            }
         }
-        let mut open = (0..self.before_dots()).filter(|&at| !taken[at]);
-        for (arg, slot) in args.iter().zip(&mut slots).filter(|(_, slot)| **slot == UNMATCHED) {
-            let by_position = if arg.name.is_none() { open.next() } else { None };
-            *slot = by_position.or(self.dots).unwrap_or(UNMATCHED);
-        }
-        if slots.contains(&UNMATCHED) { Err(self.unused(args, &slots)) } else { Ok(slots) }
+        if slots.contains(&UNMATCHED) { Err(self.unused(args, slots)) } else { Ok(()) }
     }
 
     fn matched_twice(&self, at: usize) -> Error {
@@ -110,12 +127,13 @@ pub fn match_call(parameters: &[Symbol], call: &Call, caller: &Env, expand_dots:
             }));
         }
     }
-    let slots = Parameters::new(parameters.to_vec()).assign(&args)?;
+    let (matcher, mut slots) = (Parameters::new(parameters.to_vec()), Slots::default());
+    matcher.assign(&args, &mut slots)?;
     let mut matched = Vec::new();
     for (at, &parameter) in parameters.iter().enumerate() {
-        let own = args.iter().zip(&slots).filter(|(arg, slot)| **slot == at && !arg.value.is_missing());
+        let own = matcher.arguments_of(at, &args, &slots).filter(|arg| !arg.value.is_missing());
         let name = |arg: &Arg| if parameter.is_dots() { arg.name } else { Some(parameter) };
-        let own: Vec<Tagged> = own.map(|(arg, _)| Tagged { name: name(arg), value: arg.value.clone() }).collect();
+        let own: Vec<Tagged> = own.map(|arg| Tagged { name: name(arg), value: arg.value.clone() }).collect();
         if parameter.is_dots() && !expand_dots && !own.is_empty() {
             matched.push(Tagged::named("...", Tagged::to_list(&own)));
         } else {

@@ -46,6 +46,7 @@ impl Operator {
 }
 
 impl Interp {
+    #[inline(never)]
     pub(super) fn binary(&self, op: Operator, sides: [&Node; 2], node: &Node, env: &Env) -> Result {
         let (a, b) = (self.execute(sides[0], env)?, self.execute(sides[1], env)?);
         if (a.is_object() || b.is_object())
@@ -53,8 +54,11 @@ impl Interp {
         {
             let args =
                 vec![Arg::new(a).written_as(sides[0].expr.clone()), Arg::new(b).written_as(sides[1].expr.clone())];
-            return self.call_method(&method, args, &Invocation::new(&node.expr, env));
+            let value = self.call_method(&method, args, &Invocation::new(&node.expr, env));
+            self.visible.set(true);
+            return value;
         }
+        self.visible.set(true);
         op.apply(a, b)
     }
 
@@ -102,7 +106,7 @@ impl Interp {
             Ok(value.as_flag().map_or(NA_LOGICAL, i32::from))
         };
         let first = flag(0)?;
-        Ok(Value::LogicalScalar(if first == op.decisive() { first } else { op.on_flags(first, flag(1)?) }))
+        Ok(Value::flag(if first == op.decisive() { first } else { op.on_flags(first, flag(1)?) }))
     }
 }
 

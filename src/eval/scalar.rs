@@ -1,6 +1,6 @@
 //! One number in registers, with R's rules for its type.
 
-use crate::value::{Arithmetic, Comparison, Data, NA_INTEGER, Type, Value};
+use crate::value::{Arithmetic, Comparison, Data, NA_INTEGER, Type, Value, Word};
 
 /// A logical or integer that is not `NA`, or any double.
 #[derive(Clone, Copy)]
@@ -13,9 +13,9 @@ impl Scalar {
     #[inline(always)]
     pub(super) fn of(value: &Value) -> Option<Scalar> {
         match *value {
-            Value::RealScalar(number) => Some(Scalar::real(number)),
-            Value::IntegerScalar(number) => Scalar::whole(number, Type::Integer),
-            Value::LogicalScalar(flag) => Scalar::whole(flag, Type::Logical),
+            Value::RealScalar(number) => Some(Scalar::real(number.real())),
+            Value::IntegerScalar(number) => Scalar::whole(number.whole(), Type::Integer),
+            Value::LogicalScalar(flag) => Scalar::whole(flag.whole(), Type::Logical),
             _ => None,
         }
     }
@@ -43,9 +43,9 @@ impl Scalar {
     #[inline(always)]
     pub(super) fn into_value(self) -> Value {
         match self.element {
-            Type::Real => Value::RealScalar(self.number),
-            Type::Integer => Value::IntegerScalar(self.number as i32),
-            _ => Value::LogicalScalar(self.number as i32),
+            Type::Real => self.number.into(),
+            Type::Integer => (self.number as i32).into(),
+            _ => Value::flag(self.number as i32),
         }
     }
 
@@ -74,7 +74,7 @@ impl Scalar {
     #[inline(always)]
     pub(super) fn overwrite(self, variable: &mut Value) {
         match variable {
-            Value::RealScalar(old) if self.element == Type::Real => *old = self.number,
+            Value::RealScalar(old) if self.element == Type::Real => *old = Word::of_real(self.number),
             _ => *variable = self.into_value(),
         }
     }

@@ -11,23 +11,38 @@ use super::declaration::Shortcut;
 use super::node::{Argument, Brackets, CallSite, Kind, Node, Variable};
 use super::scalar::Scalar;
 use crate::numeric::check_interrupt;
-use crate::value::{Arg, Arithmetic, Binding, Closure, Data, Env, Symbol, Type, Value, check_stack};
+use crate::value::{Arg, Arithmetic, Binding, Closure, Data, Env, Symbol, Type, Value, View, check_stack};
 
 /// After this many misses in a row, a node is tried only once in 256 times.
 const PATIENCE: u8 = 4;
 /// Deeper recursion is left to the general path, which counts its calls.
 const DEEPEST_CALL: usize = 200;
 
-/// Where one subscript, or a row and a column, lead.
+/// Where one, two or three subscripts lead.
 #[derive(Clone, Copy)]
-pub(super) struct Cell(usize, Option<usize>);
+pub(super) enum Cell {
+    Vector(usize),
+    Matrix(usize, usize),
+    Array([usize; 3]),
+}
 
 impl Cell {
     #[inline(always)]
     pub(super) fn position_in(self, object: &Value) -> Option<usize> {
-        let Some(column) = self.1 else { return Some(self.0) };
-        let (rows, columns) = object.matrix_dim()?;
-        (self.0 < rows && column < columns).then_some(column * rows + self.0)
+        match self {
+            Cell::Vector(at) => Some(at),
+            Cell::Matrix(row, column) => {
+                let (rows, columns) = object.matrix_dim()?;
+                (row < rows && column < columns).then_some(column * rows + row)
+            }
+            Cell::Array(subscripts) => {
+                let View::Integer(dim @ [_, _, _]) = object.attr("dim")?.view() else { return None };
+                let step = |before: usize, (&at, &extent): (&usize, &i32)| {
+                    (at < extent as usize).then(|| before * extent as usize + at)
+                };
+                subscripts.iter().zip(dim).rev().try_fold(0, step)
+            }
+        }
     }
 }
 
@@ -152,7 +167,8 @@ impl Scope<'_> {
     #[inline(always)]
     fn position(&self, subscript: &Argument) -> Option<usize> {
         if let Kind::Variable(variable) = &subscript.node.kind
-            && let Some(&Value::IntegerScalar(number @ 1..)) = self.local(variable)
+            && let Some(Value::IntegerScalar(number)) = self.local(variable)
+            && let number @ 1.. = number.whole()
         {
             return Some(number as usize - 1);
         }
@@ -162,8 +178,11 @@ impl Scope<'_> {
     #[inline(always)]
     pub(super) fn cell(&self, subscripts: &[Argument]) -> Option<Cell> {
         match subscripts {
-            [at] => Some(Cell(self.position(at)?, None)),
-            [row, column] => Some(Cell(self.position(row)?, Some(self.position(column)?))),
+            [at] => Some(Cell::Vector(self.position(at)?)),
+            [row, column] => Some(Cell::Matrix(self.position(row)?, self.position(column)?)),
+            [row, column, layer] => {
+                Some(Cell::Array([self.position(row)?, self.position(column)?, self.position(layer)?]))
+            }
             _ => None,
         }
     }
@@ -216,7 +235,7 @@ pub(super) fn evaluator(kind: &Kind, is_tail: bool) -> Option<Evaluator> {
         Kind::If(test, yes, Some(no)) => (test.may_be_scalar && yes.may_be_scalar && no.may_be_scalar, choice),
         Kind::Field(list, _) => (is_place(list), |scope, node| scope.read(node, &Scalar::of)),
         Kind::Index(_, site) => {
-            (matches!(site.args.len(), 2 | 3) && is_place(&site.args[0].node) && all(&site.args[1..]), element)
+            (matches!(site.args.len(), 2..=4) && is_place(&site.args[0].node) && all(&site.args[1..]), element)
         }
         Kind::Call(site) => (site.shortcut.is_some() && all(&site.args), call),
         _ => return None,
@@ -289,10 +308,14 @@ fn call(scope: &Scope, node: &Node) -> Option<Scalar> {
         };
         return scope.env.read_inherited(function.name, &function.slot, call)?;
     }
-    let real =
-        |argument: &Argument| scope.operand(&argument.node).filter(|x| x.element == Type::Real).map(|x| x.number);
     let number = match ((*shortcut)?, &args[..]) {
-        (Shortcut::Map(map), [x]) => map(real(x)?),
+        (Shortcut::Map(map, narrowest), [x]) => map(scope.operand(&x.node).filter(|x| x.element >= narrowest)?.number),
+        (Shortcut::Choice(choose), [x, y]) => {
+            let (x, y) = (scope.any(&x.node)?, scope.any(&y.node)?);
+            let chosen =
+                Scalar { number: choose(x.number, y.number), element: x.element.max(y.element).max(Type::Integer) };
+            return (!x.number.is_nan() && !y.number.is_nan()).then_some(chosen);
+        }
         (Shortcut::Count(count), [x]) => {
             let counted = |x: &Value| if may_have_methods(x) { None } else { Scalar::of(&count(x)?.into()) };
             return scope.read(&x.node, &counted);
@@ -317,8 +340,9 @@ fn element(scope: &Scope, node: &Node) -> Option<Scalar> {
 #[inline(always)]
 fn element_of(object: &Value, cell: Cell, brackets: Brackets) -> Option<Scalar> {
     let Value::Vector(vector) = object else { return None };
-    // Two subscripts need `dim`, so they allow for one attribute.
-    if vector.attributes.len() > usize::from(cell.1.is_some()) && keeps_attributes(object, cell.1.is_some(), brackets) {
+    // Several subscripts need `dim`, so they allow for one attribute.
+    let has_column = !matches!(cell, Cell::Vector(_));
+    if vector.attributes.len() > usize::from(has_column) && keeps_attributes(object, has_column, brackets) {
         return None;
     }
     let at = cell.position_in(object)?;
@@ -333,11 +357,11 @@ fn element_of(object: &Value, cell: Cell, brackets: Brackets) -> Option<Scalar> 
     }
 }
 
-/// One cell of a matrix keeps a name if only the rows, or only the columns, have names.
+/// One cell of an array keeps a name if just one dimension has names.
 #[inline(never)]
 pub(super) fn keeps_attributes(object: &Value, has_column: bool, brackets: Brackets) -> bool {
     let has_name = || match has_column {
-        true => object.dimnames_at(0).is_some() != object.dimnames_at(1).is_some(),
+        true => (0..3).filter(|&along| object.dimnames_at(along).is_some()).count() == 1,
         false => object.names_value().is_some(),
     };
     object.is_object() || (brackets == Brackets::Single && has_name())

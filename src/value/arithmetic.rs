@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::recycle::{combine, result_attributes, update};
-use super::{Complex, Data, NA_INTEGER, Result, Type, Value, View, bail, check_length, warn};
+use super::{Attributes, Complex, Data, NA_INTEGER, Result, Type, Value, View, bail, check_length, warn};
 use crate::numeric::elementwise::{PairedWork, copy_in_pieces, in_paired_pieces, in_pieces};
 
 /// From this length, vectors outgrow one core's cache and the work is shared between threads.
@@ -137,7 +137,7 @@ pub fn arithmetic(op: Arithmetic, a: Value, b: Value) -> Result {
             _ => on_reals(a, b, |x, y| op.on_reals(x, y))?,
         },
     };
-    Ok(if attributes.is_empty() && !result.has_attributes() { result } else { result.with_attributes(attributes) })
+    Ok(if attributes.is_shared_with(result.attributes()) { result } else { result.with_attributes(attributes) })
 }
 
 fn on_reals(a: Value, b: Value, operation: impl Fn(f64, f64) -> f64 + Sync) -> Result {
@@ -160,10 +160,9 @@ fn on_reals(a: Value, b: Value, operation: impl Fn(f64, f64) -> f64 + Sync) -> R
         update(target, &a.reals()?, |y, x| operation(x, y));
         return Ok(b);
     }
-    Ok(Data::Real(combine(&a.reals()?, &b.reals()?, |&x, &y| operation(x, y))).into())
+    Ok(Value::of_reals(combine(&a.reals()?, &b.reals()?, |&x, &y| operation(x, y)), Attributes::default()))
 }
 
-#[inline(always)]
 /// Runs `work` on all cores over `long`, or a copy if it is shared. `other` is as long, or a single number.
 fn on_long_reals(mut long: Value, other: &Value, work: PairedWork) -> Result {
     let other = other.reals()?;
@@ -180,8 +179,10 @@ fn on_long_reals(mut long: Value, other: &Value, work: PairedWork) -> Result {
     Ok(long)
 }
 
+#[inline(always)]
 fn as_doubles(value: Value) -> Result {
     match value.view() {
+        View::Integer(&[only]) => Ok(super::integer_to_real(only).into()),
         View::Real(numbers) if numbers.len() != 1 => Ok(value),
         View::Real(&[only]) => Ok(only.into()),
         _ => Ok(Data::Real(value.into_reals()?).into()),

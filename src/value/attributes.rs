@@ -1,35 +1,61 @@
 //! Attributes, and the ones with a meaning of their own: names, dimensions, classes and levels.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use smallvec::SmallVec;
 
 use super::{Symbol, Text, Type, Value, Vector, View};
 
-/// Attributes in the order that they were set.
+/// Attributes in the order that they were set. Copies share one list until either changes.
 #[derive(Clone, Default)]
-pub struct Attributes(Vec<(Symbol, Value)>);
+pub struct Attributes(pub(super) Option<Rc<Entries>>);
+
+type Entries = SmallVec<[(&'static str, Value); 3]>;
 
 /// The attribute in which a fit keeps what R's lacks and our further methods need. `print`, `str` and `attributes`
 /// leave it out, so that they show what R shows.
 pub const TRAINING: &str = ".training";
 
 impl Attributes {
+    /// Only `dim`. Loops make matrices of a few shapes again and again, so the latest are kept.
+    pub fn of_matrix(rows: usize, columns: usize) -> Attributes {
+        RECENT_SHAPES.with_borrow_mut(|recent| {
+            let (shape, attributes) = &mut recent[rows.wrapping_mul(7).wrapping_add(columns) % recent.len()];
+            if *shape != (rows, columns) || attributes.is_empty() {
+                *shape = (rows, columns);
+                attributes.set("dim", [rows, columns].into());
+            }
+            attributes.clone()
+        })
+    }
+
+    #[inline(always)]
+    fn entries(&self) -> &[(&'static str, Value)] {
+        self.0.as_ref().map_or(&[], |entries| entries)
+    }
+
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.0.is_none()
     }
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.entries().len()
+    }
+
+    /// Whether both are empty, or copies of one list.
+    #[inline]
+    pub fn is_shared_with(&self, other: &Attributes) -> bool {
+        self.0.as_ref().map(Rc::as_ptr) == other.0.as_ref().map(Rc::as_ptr)
     }
 
     #[inline(always)]
     pub fn get(&self, name: &str) -> Option<&Value> {
         // In line, a constant name compares as one or two words.
-        for (key, value) in &self.0 {
-            if key.as_str() == name {
+        for (key, value) in self.entries() {
+            if *key == name {
                 return Some(value);
             }
         }
@@ -37,27 +63,34 @@ impl Attributes {
     }
 
     pub fn get_mut(&mut self, name: &str) -> Option<&mut Value> {
-        self.0.iter_mut().find(|(key, _)| *key == name).map(|(_, value)| value)
+        let at = self.entries().iter().position(|(key, _)| *key == name)?;
+        Some(&mut Rc::make_mut(self.0.as_mut()?)[at].1)
     }
 
     /// Sets an attribute unchecked; `NULL` removes it.
     pub fn set(&mut self, name: &str, value: Value) {
         if value.is_null() {
-            self.0.retain(|(key, _)| *key != name);
+            *self = self.filtered(|own| own != name);
         } else if let Some(old) = self.get_mut(name) {
             *old = value;
         } else {
-            self.0.push((Symbol::new(name), value));
+            let common = ["names", "dim", "dimnames", "class"].into_iter().find(|common| *common == name);
+            let name = common.unwrap_or_else(|| Symbol::new(name).as_str());
+            Rc::make_mut(self.0.get_or_insert_default()).push((name, value));
         }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&'static str, &Value)> {
-        self.0.iter().map(|(name, value)| (name.as_str(), value))
+        self.entries().iter().map(|(name, value)| (*name, value))
     }
 
-    /// A copy of the attributes whose names pass the test.
+    /// The attributes whose names pass the test.
     pub fn filtered(&self, keep: impl Fn(&str) -> bool) -> Attributes {
-        Attributes(self.0.iter().filter(|(name, _)| keep(name.as_str())).cloned().collect())
+        if self.iter().all(|(name, _)| keep(name)) {
+            return self.clone();
+        }
+        let kept: Entries = self.entries().iter().filter(|(name, _)| keep(name)).cloned().collect();
+        Attributes((!kept.is_empty()).then(|| Rc::new(kept)))
     }
 
     /// Names, dimensions and their names: what comparisons and `is.na` keep.
@@ -67,7 +100,7 @@ impl Attributes {
 }
 
 thread_local! {
-    static NO_ATTRIBUTES: &'static Attributes = Box::leak(Box::default());
+    static RECENT_SHAPES: RefCell<[((usize, usize), Attributes); 32]> = RefCell::default();
 }
 
 impl Value {
@@ -84,7 +117,7 @@ impl Value {
 
     #[inline]
     pub fn attributes(&self) -> &Attributes {
-        self.stored_attributes().unwrap_or_else(|| NO_ATTRIBUTES.with(|none| *none))
+        self.stored_attributes().unwrap_or(&Attributes(None))
     }
 
     #[inline]
@@ -150,12 +183,15 @@ impl Value {
     }
 
     pub fn with_dim(self, dim: &[usize]) -> Value {
-        self.with_attr("dim", dim.iter().map(|&extent| extent as i32).collect::<Value>())
+        match *dim {
+            [rows, columns] if !self.has_attributes() => self.with_attributes(Attributes::of_matrix(rows, columns)),
+            _ => self.with_attr("dim", dim),
+        }
     }
 
     /// Names a matrix's rows and columns; either may be `NULL` or `None`.
     pub fn with_dimnames(self, rows: impl Into<Value>, columns: impl Into<Value>) -> Value {
-        let both = vec![rows.into(), columns.into()];
+        let both = [rows.into(), columns.into()];
         let any = both.iter().any(|names| !names.is_null());
         self.with_attr("dimnames", any.then_some(both))
     }
@@ -178,6 +214,9 @@ impl Value {
     #[inline]
     pub fn dim(&self) -> Option<SmallVec<[usize; 4]>> {
         match self.attr("dim")?.view() {
+            View::Integer(&[rows, columns]) => {
+                Some(SmallVec::from_buf_and_len([rows as usize, columns as usize, 0, 0], 2))
+            }
             View::Integer(dim) => Some(dim.iter().map(|&extent| extent as usize).collect()),
             _ => None,
         }

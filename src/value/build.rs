@@ -1,6 +1,6 @@
 //! Making R values from Rust ones, and the named lists that results are made of.
 
-use super::{Attributes, Complex, Data, Env, Result, Symbol, Text, Value, bail};
+use super::{Attributes, Complex, Data, Env, Result, Symbol, Text, Value, Word, bail};
 
 impl From<Data> for Value {
     #[inline]
@@ -10,27 +10,30 @@ impl From<Data> for Value {
 }
 
 impl From<f64> for Value {
+    #[inline]
     fn from(x: f64) -> Self {
-        Value::RealScalar(x)
+        Value::RealScalar(Word::of_real(x))
     }
 }
 
 impl From<i32> for Value {
+    #[inline]
     fn from(x: i32) -> Self {
-        Value::IntegerScalar(x)
+        Value::IntegerScalar(Word::of_whole(x))
     }
 }
 
 impl From<bool> for Value {
+    #[inline]
     fn from(x: bool) -> Self {
-        Value::LogicalScalar(x.into())
+        Value::flag(x.into())
     }
 }
 
 /// A count: an integer, or a double where it is too large for one.
 impl From<usize> for Value {
     fn from(count: usize) -> Self {
-        i32::try_from(count).map_or(Value::RealScalar(count as f64), Value::IntegerScalar)
+        i32::try_from(count).map_or((count as f64).into(), Value::from)
     }
 }
 

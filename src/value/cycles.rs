@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::environment::Environment;
 use super::function::PromiseCode;
 use super::vector::Storage;
-use super::{Data, Env, Value};
+use super::{Attributes, Data, Env, Value};
 
 /// The memory that watched environments may gain before a collection, unless more than that was found alive.
 const LEAST_BUDGET: usize = 16 << 20;
@@ -60,12 +60,12 @@ pub fn collect_cycles() {
     let watched = WATCHLIST.with_borrow_mut(|list| std::mem::take(&mut list.environments));
     let mut graph = Graph::default();
     for env in watched.iter().filter_map(Weak::upgrade) {
-        graph.intern(Value::Env(Env(env)));
+        graph.intern(Shared::Value(Value::Env(Env(env))));
     }
     graph.explore();
     let alive = graph.alive();
     for (object, _) in graph.objects.iter().zip(&alive).filter(|(_, alive)| !**alive) {
-        if let Value::Env(env) = &object.value {
+        if let Shared::Value(Value::Env(env)) = &object.value {
             env.clear();
         }
     }
@@ -75,8 +75,14 @@ pub fn collect_cycles() {
     WATCHLIST.set(Watchlist { environments, bytes_gained: 0, bytes_traced });
 }
 
+/// What has a reference count.
+enum Shared {
+    Value(Value),
+    Attributes(Attributes),
+}
+
 struct Object {
-    value: Value,
+    value: Shared,
     references_seen: usize,
     children: std::ops::Range<usize>,
 }
@@ -89,7 +95,7 @@ struct Graph {
 }
 
 impl Graph {
-    fn intern(&mut self, value: Value) -> Option<usize> {
+    fn intern(&mut self, value: Shared) -> Option<usize> {
         let (address, _) = identity(&value)?;
         Some(*self.by_address.entry(address).or_insert_with(|| {
             self.objects.push(Object { value, references_seen: 0, children: 0..0 });
@@ -130,10 +136,14 @@ impl Graph {
 }
 
 /// The address and reference count of a value that could lead to an environment that is not a root.
-fn identity(value: &Value) -> Option<(usize, usize)> {
+fn identity(shared: &Shared) -> Option<(usize, usize)> {
     fn of<T>(shared: &Rc<T>) -> Option<(usize, usize)> {
         Some((Rc::as_ptr(shared) as usize, Rc::strong_count(shared)))
     }
+    let value = match shared {
+        Shared::Value(value) => value,
+        Shared::Attributes(attributes) => return of(attributes.0.as_ref()?),
+    };
     match value {
         Value::Vector(vector) if !vector.type_of().is_atomic() || !vector.attributes.is_empty() => of(vector),
         Value::Call(call) => of(call),
@@ -145,9 +155,19 @@ fn identity(value: &Value) -> Option<(usize, usize)> {
     }
 }
 
-/// The values that `value` holds a counted reference to, once for each reference.
-fn children(value: &Value) -> Vec<Value> {
-    let mut found: Vec<Value> = value.attributes().iter().map(|(_, attribute)| attribute.clone()).collect();
+/// What it holds a counted reference to, once for each reference.
+fn children(shared: &Shared) -> Vec<Shared> {
+    match shared {
+        Shared::Attributes(attributes) => attributes.iter().map(|(_, value)| Shared::Value(value.clone())).collect(),
+        Shared::Value(value) => {
+            let attributes = Shared::Attributes(value.attributes().clone());
+            contents(value).into_iter().map(Shared::Value).chain([attributes]).collect()
+        }
+    }
+}
+
+fn contents(value: &Value) -> Vec<Value> {
+    let mut found = Vec::new();
     match value {
         Value::Vector(vector) => match &vector.storage {
             Storage::Owned(Data::List(items) | Data::Expression(items)) => found.extend_from_slice(items),
@@ -193,6 +213,21 @@ mod tests {
         assert!(Env(weak.upgrade().unwrap()).get("fit").is_some());
         drop(closure);
         assert_eq!(weak.strong_count(), 1);
+        collect_cycles();
+        assert_eq!(weak.strong_count(), 0);
+    }
+
+    #[test]
+    fn attributes_that_two_values_share_count_once() {
+        let env = Env::new(&Env::global());
+        let formula = Value::from([1.0, 2.0]).with_attr(".Environment", env.clone());
+        env.set("copy", Value::from([3.0, 4.0]).with_attributes(formula.attributes().clone()));
+        env.set("formula", formula);
+        note_survivor(&env);
+        collect_cycles();
+        assert_eq!(env.len(), 2);
+        let weak = Rc::downgrade(&env.0);
+        drop(env);
         collect_cycles();
         assert_eq!(weak.strong_count(), 0);
     }

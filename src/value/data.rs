@@ -152,7 +152,7 @@ impl Element for Value {
 
 /// A tag of its own is quicker to test than one folded into the capacity.
 #[derive(Clone)]
-#[repr(u8)]
+#[repr(usize)]
 pub enum Data {
     Raw(Vec<u8>),
     Logical(Vec<i32>),
@@ -355,9 +355,9 @@ impl View<'_> {
     pub fn element(self, at: usize) -> Value {
         match self {
             View::Null | View::Other => Value::Null,
-            View::Logical(x) => Value::LogicalScalar(x[at]),
-            View::Integer(x) => Value::IntegerScalar(x[at]),
-            View::Real(x) => Value::RealScalar(x[at]),
+            View::Logical(x) => Value::flag(x[at]),
+            View::Integer(x) => x[at].into(),
+            View::Real(x) => x[at].into(),
             View::Raw(x) => Data::Raw(vec![x[at]]).into(),
             View::Complex(x) => x[at].into(),
             View::Text(x) => x[at].clone().into(),

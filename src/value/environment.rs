@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Attributes, Record, Result, Symbol, Value, bail};
+use super::{Attributes, Record, Result, Symbol, Value, bail, with_room};
 
 /// With more variables than this, an environment keeps a hash index.
 const MOST_SCANNED: usize = 16;
@@ -220,7 +220,7 @@ impl Env {
         name.note_bound();
         self.0.filter.set(self.0.filter.get() | name.filter_bit());
         let mut bindings = self.0.bindings.borrow_mut();
-        bindings.push(Binding { name, value, defaulted, locked: false });
+        with_room(&mut bindings).push(Binding { name, value, defaulted, locked: false });
         if bindings.len() > MOST_SCANNED {
             self.extend_index(&bindings);
         }

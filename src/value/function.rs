@@ -153,6 +153,12 @@ impl Arg {
         Arg { written: expr, ..self }
     }
 
+    /// Appends an argument where calls are made in loops.
+    #[inline(always)]
+    pub fn push(args: &mut Vec<Arg>, name: Option<Symbol>, value: Value, written: Value) {
+        super::with_room(args).push(Arg { name, value, written });
+    }
+
     /// The name, or the empty string.
     pub fn label(&self) -> &'static str {
         self.name.map_or("", Symbol::as_str)
@@ -169,12 +175,12 @@ impl Arg {
 
     /// The value as a closure's parameter holds it, so that `substitute` finds what was written.
     #[inline]
-    pub fn into_variable(self) -> Value {
+    pub fn to_variable(&self) -> Value {
         match self.written {
             Value::Symbol(_) | Value::Call(_) if !matches!(self.value, Value::Promise(_) | Value::Missing) => {
-                Promise::kept(self.written, self.value)
+                Promise::kept(self.written.clone(), self.value.clone())
             }
-            _ => self.value,
+            _ => self.value.clone(),
         }
     }
 

@@ -23,6 +23,14 @@ impl Value {
             _ if !self.type_of().is_vector() => Err(self.not_subsettable()),
             (_, [] | [Value::Missing]) => Ok(self.clone()),
             (_, [index]) => self.subset_vector(index, drop),
+            (_, [rows, columns]) if let (Some((height, width)), 1) = (self.matrix_dim(), self.attributes().len()) => {
+                let rows = Positions::resolve_within(rows, height, None)?;
+                let columns = Positions::resolve_within(columns, width, None)?;
+                check_length::<f64>(rows.len() as f64 * columns.len() as f64)?;
+                let is_vector = drop && (rows.len() == 1 || columns.len() == 1);
+                let shape = (!is_vector).then(|| Attributes::of_matrix(rows.len(), columns.len())).unwrap_or_default();
+                Ok(Value::new(map_view!(self.view(), |cells| gather_block(cells, height, &rows, &columns)), shape))
+            }
             _ => {
                 let subscripts = self.array_subscripts(indices, "incorrect number of dimensions")?;
                 check_length::<f64>(subscripts.iter().map(|positions| positions.len() as f64).product())?;
@@ -49,7 +57,11 @@ impl Value {
 
     pub(super) fn array_subscripts(&self, indices: &[Value], complaint: &str) -> Result<SmallVec<[Positions; 2]>> {
         let Some(dim) = self.dim().filter(|dim| dim.len() == indices.len()) else { bail!("{complaint}") };
-        (0..dim.len()).map(|at| Positions::resolve_within(&indices[at], dim[at], self.dimnames_at(at))).collect()
+        let mut subscripts = SmallVec::new();
+        for (at, index) in indices.iter().enumerate() {
+            subscripts.push(Positions::resolve_within(index, dim[at], self.dimnames_at(at))?);
+        }
+        Ok(subscripts)
     }
 
     /// The elements of a vector at these positions, with their names, and its levels if it is a factor.
@@ -219,6 +231,11 @@ fn select_names(names: &Value, positions: &Positions) -> Value {
 }
 
 fn gather_block<T: Element>(cells: &[T], height: usize, rows: &Positions, columns: &Positions) -> Vec<T> {
+    if let (Positions::Span(rows), Positions::Span(columns)) = (rows, columns)
+        && rows.len() == 1
+    {
+        return columns.clone().map(|column| cells[column * height + rows.start].clone()).collect();
+    }
     let mut block = Vec::with_capacity(rows.len() * columns.len());
     for column in columns.iter() {
         let cells = if column == NA_POSITION { &[] } else { &cells[column * height..][..height] };

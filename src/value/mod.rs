@@ -27,6 +27,7 @@ mod subscript;
 mod symbol;
 mod text;
 mod vector;
+mod word;
 
 use std::rc::Rc;
 
@@ -53,6 +54,7 @@ pub use subscript::{NA_POSITION, Positions};
 pub use symbol::Symbol;
 pub use text::Text;
 pub use vector::Vector;
+pub use word::{Word, with_room};
 
 /// Any R value, in sixteen bytes. Cloning is cheap, and a shared vector is copied when it is first changed.
 ///
@@ -63,9 +65,9 @@ pub enum Value {
     Null,
     /// The empty symbol: the gap in `x[, 1]`, or a parameter without a default.
     Missing,
-    LogicalScalar(i32),
-    IntegerScalar(i32),
-    RealScalar(f64),
+    LogicalScalar(Word),
+    IntegerScalar(Word),
+    RealScalar(Word),
     Symbol(Symbol),
     Builtin(&'static Builtin),
     Vector(Rc<Vector>),
@@ -79,15 +81,21 @@ pub enum Value {
 }
 
 impl Value {
-    pub const NA: Value = Value::LogicalScalar(NA_LOGICAL);
+    pub const NA: Value = Value::flag(NA_LOGICAL);
+
+    /// One logical from 0, 1 or `NA_LOGICAL`.
+    #[inline(always)]
+    pub const fn flag(flag: i32) -> Value {
+        Value::LogicalScalar(Word::of_whole(flag))
+    }
 
     #[inline]
     pub fn view(&self) -> View<'_> {
         match self {
             Value::Null => View::Null,
-            Value::LogicalScalar(x) => View::Logical(std::slice::from_ref(x)),
-            Value::IntegerScalar(x) => View::Integer(std::slice::from_ref(x)),
-            Value::RealScalar(x) => View::Real(std::slice::from_ref(x)),
+            Value::LogicalScalar(x) => View::Logical(x.as_wholes()),
+            Value::IntegerScalar(x) => View::Integer(x.as_wholes()),
+            Value::RealScalar(x) => View::Real(x.as_reals()),
             Value::Vector(vector) => vector.data().view(),
             _ => View::Other,
         }

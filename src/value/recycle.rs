@@ -52,10 +52,15 @@ pub(super) fn update(target: &mut [f64], other: &[f64], operation: impl Fn(f64, 
 #[inline]
 pub(super) fn result_attributes(a: &Value, b: &Value, keep_all: bool) -> Result<Attributes> {
     let (a_len, b_len) = (a.len(), b.len());
-    if (a_len == b_len || a_len == 1 || b_len == 1) && !a.has_attributes() && !b.has_attributes() {
-        return Ok(Attributes::default());
-    }
-    checked_attributes(a, b, keep_all)
+    let fits_into = |side: &Value, own: usize, other: usize| !side.has_attributes() && (own == 1 || own == other);
+    let model = if fits_into(b, b_len, a_len) || a_len == b_len && a.attributes().is_shared_with(b.attributes()) {
+        a
+    } else if fits_into(a, a_len, b_len) {
+        b
+    } else {
+        return checked_attributes(a, b, keep_all);
+    };
+    Ok(if keep_all { model.attributes().clone() } else { model.attributes().shape() })
 }
 
 fn checked_attributes(a: &Value, b: &Value, keep_all: bool) -> Result<Attributes> {

@@ -40,7 +40,21 @@ impl Positions {
     }
 
     /// As [`Positions::resolve`] for one dimension of an array, where nothing may lie outside.
+    #[inline(always)]
     pub fn resolve_within(index: &Value, extent: usize, names: Option<&Value>) -> Result<Positions> {
+        match *index {
+            Value::Missing => Ok(Positions::Span(0..extent)),
+            Value::IntegerScalar(number)
+                if let at @ 1.. = number.whole()
+                    && at as usize <= extent =>
+            {
+                Ok(Positions::Span(at as usize - 1..at as usize))
+            }
+            _ => Positions::resolve_and_check(index, extent, names),
+        }
+    }
+
+    fn resolve_and_check(index: &Value, extent: usize, names: Option<&Value>) -> Result<Positions> {
         if index.type_of() == super::Type::Logical && index.len() > extent {
             bail!("(subscript) logical subscript too long");
         }
@@ -174,9 +188,17 @@ fn numbered(numbers: impl ExactSizeIterator<Item = f64> + Clone, extent: usize) 
             _ => Positions::Each(numbers.map(position).collect()),
         });
     }
-    let non_zero = numbers.filter(|number| number.trunc() != 0.0);
+    let non_zero = numbers.filter(|number| number.abs() >= 1.0 || number.is_nan());
     if !non_zero.clone().any(|number| number < 0.0 && number.is_finite()) {
         return Ok(Positions::Each(non_zero.map(position).collect()));
+    }
+    if let (Some(only), 1) = (non_zero.clone().next(), non_zero.clone().count()) {
+        let gap = position(-only).min(extent);
+        return Ok(match gap {
+            0 => Positions::Span(extent.min(1)..extent),
+            _ if gap + 1 >= extent => Positions::Span(0..gap),
+            _ => Positions::Each((0..gap).chain(gap + 1..extent).collect()),
+        });
     }
     let mut kept = vec![1; extent];
     for number in non_zero {
@@ -204,7 +226,8 @@ fn named(wanted: &[Text], names: &[Text]) -> Vec<usize> {
 
 /// The positions that a matrix subscript, with one column for each dimension of `array`, selects.
 pub(super) fn matrix_subscript(array: &Value, index: &Value) -> Result<Option<Positions>> {
-    let (Some((count, columns)), Some(dim)) = (index.matrix_dim(), array.dim()) else { return Ok(None) };
+    let Some((count, columns)) = index.matrix_dim() else { return Ok(None) };
+    let Some(dim) = array.dim() else { return Ok(None) };
     if columns != dim.len() || !(index.is_numeric() || index.is_text()) {
         return Ok(None);
     }

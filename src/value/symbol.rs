@@ -192,7 +192,8 @@ impl Eq for Symbol {}
 impl PartialEq<&str> for Symbol {
     #[inline]
     fn eq(&self, other: &&str) -> bool {
-        self.0.name == *other
+        // Names are too short to repay a call of `memcmp`.
+        self.0.name.len() == other.len() && self.0.name.bytes().zip(other.bytes()).all(|(a, b)| a == b)
     }
 }
 

@@ -8,28 +8,43 @@ use smol_str::SmolStr;
 /// A string or `NA`. Up to 23 bytes are held inline, so most names and labels allocate nothing.
 ///
 /// It dereferences to `str`, where `NA` reads as "NA": use [`Text::get`] to tell them apart.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Text(Option<SmolStr>);
+#[derive(Clone)]
+pub struct Text(SmolStr);
+
+/// `NA` is the one string that points here. A tag of its own would make every copy of a `Text` a slow, unaligned one.
+static NA_SPELLING: [u8; 2] = *b"NA";
 
 impl Text {
-    pub const NA: Text = Text(None);
-    pub const EMPTY: Text = Text(Some(SmolStr::new_static("")));
+    pub const NA: Text = match str::from_utf8(&NA_SPELLING) {
+        Ok(spelling) => Text(SmolStr::new_static(spelling)),
+        Err(_) => unreachable!(),
+    };
+    pub const EMPTY: Text = Text(SmolStr::new_static(""));
 
     #[inline]
     pub fn is_na(&self) -> bool {
-        self.0.is_none()
+        self.get().is_none()
     }
 
     #[inline]
     pub fn get(&self) -> Option<&str> {
-        self.0.as_deref()
+        Some(self.as_str()).filter(|text| text.as_ptr() != NA_SPELLING.as_ptr())
     }
 
     #[inline]
     pub fn as_str(&self) -> &str {
-        self.get().unwrap_or("NA")
+        self.0.as_str()
     }
 }
+
+impl PartialEq for Text {
+    #[inline]
+    fn eq(&self, other: &Text) -> bool {
+        self.get() == other.get()
+    }
+}
+
+impl Eq for Text {}
 
 impl Hash for Text {
     #[inline]
@@ -61,7 +76,7 @@ impl AsRef<str> for Text {
 impl From<&str> for Text {
     #[inline]
     fn from(text: &str) -> Self {
-        Text(Some(SmolStr::new(text)))
+        Text(SmolStr::new(text))
     }
 }
 
@@ -85,7 +100,7 @@ impl From<&Text> for Text {
 
 impl From<SmolStr> for Text {
     fn from(text: SmolStr) -> Self {
-        Text(Some(text))
+        Text(text)
     }
 }
 

@@ -16,7 +16,7 @@ pub struct Vector {
 }
 
 #[derive(Clone)]
-#[repr(u8)]
+#[repr(usize)]
 pub(super) enum Storage {
     Owned(Data),
     /// The elements of another vector, under other attributes.
@@ -144,14 +144,23 @@ impl Value {
     #[inline]
     pub fn new(data: Data, attributes: Attributes) -> Value {
         match &data {
-            Data::Logical(x) if x.len() == 1 && attributes.is_empty() => Value::LogicalScalar(x[0]),
-            Data::Integer(x) if x.len() == 1 && attributes.is_empty() => Value::IntegerScalar(x[0]),
-            Data::Real(x) if x.len() == 1 && attributes.is_empty() => Value::RealScalar(x[0]),
+            Data::Logical(x) if x.len() == 1 && attributes.is_empty() => Value::flag(x[0]),
+            Data::Integer(x) if x.len() == 1 && attributes.is_empty() => x[0].into(),
+            Data::Real(x) if x.len() == 1 && attributes.is_empty() => x[0].into(),
             _ => Value::boxed(Storage::Owned(data), attributes),
         }
     }
 
-    #[inline]
+    /// As [`Value::new`], in line, for the operators that inner loops are made of.
+    #[inline(always)]
+    pub fn of_reals(numbers: Vec<f64>, attributes: Attributes) -> Value {
+        match numbers[..] {
+            [only] if attributes.is_empty() => only.into(),
+            _ => Value::boxed(Storage::Owned(Data::Real(numbers)), attributes),
+        }
+    }
+
+    #[inline(always)]
     fn boxed(storage: Storage, attributes: Attributes) -> Value {
         Value::Vector(Rc::new(Vector { storage, attributes }))
     }
@@ -177,11 +186,7 @@ impl Value {
 
     /// `len` consecutive integers.
     pub fn range(first: i32, len: usize) -> Value {
-        if len == 1 {
-            Value::IntegerScalar(first)
-        } else {
-            Value::from_recipe(Type::Integer, len, Recipe::Range { first })
-        }
+        if len == 1 { first.into() } else { Value::from_recipe(Type::Integer, len, Recipe::Range { first }) }
     }
 
     /// The first element of a range that is not stored, which saves reading it.

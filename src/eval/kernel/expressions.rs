@@ -193,9 +193,14 @@ impl Translator<'_> {
                 Value::Closure(closure) => self.inline(&closure, &site.args, context),
                 _ => None,
             },
-            (Shortcut::Map(map), [x]) => {
-                let x = self.expression(&x.node, context).filter(|x| x.element == Type::Real)?.register;
+            (Shortcut::Map(map, narrowest), [x]) => {
+                let x = self.expression(&x.node, context).filter(|x| x.element >= narrowest)?.register;
                 self.compute(Type::Real, |y| Instruction::Map(y, x, map))
+            }
+            (Shortcut::Choice(choose), [a, b]) => {
+                let (a, b) = (self.expression(&a.node, context)?, self.expression(&b.node, context)?);
+                let element = a.element.max(b.element).max(Type::Integer);
+                self.compute(element, |chosen| Instruction::Choose(chosen, a.register, b.register, choose))
             }
             (Shortcut::Count(count), [x]) => {
                 let size = count(&context.place(&x.node).filter(|x| !may_have_methods(x))?)?;

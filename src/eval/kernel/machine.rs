@@ -31,6 +31,7 @@ pub(super) enum Instruction {
     Arithmetic(Register, Arithmetic, Register, Register),
     Compare(Register, Comparison, Register, Register),
     Map(Register, Register, fn(f64) -> f64),
+    Choose(Register, Register, Register, fn(f64, f64) -> f64),
     Copy(Register, Register),
     /// Gives up unless the register holds one of R's integers.
     RequireInteger(Register),
@@ -58,6 +59,7 @@ impl Instruction {
         match self {
             Add(result, ..) | Subtract(result, ..) | Multiply(result, ..) | Divide(result, ..) => Some(result),
             Arithmetic(result, ..) | Compare(result, ..) | Map(result, ..) | Load(result, _) => Some(result),
+            Choose(result, ..) => Some(result),
             _ => None,
         }
     }
@@ -130,9 +132,11 @@ impl Machine<'_> {
     #[inline(never)]
     fn run(&mut self, program: &[Instruction]) -> Option<bool> {
         let Machine { registers, arrays, journal } = self;
-        let mut next = 0;
+        let (mut next, mut latest) = (0, (0, registers[0]));
         loop {
             let read = |register: Register| registers[usize::from(register)];
+            // A chain of operations would otherwise wait for memory at every link.
+            let chained = |register: Register| if register == latest.0 { latest.1 } else { read(register) };
             let locate = |element: Element, rows: usize| {
                 let from_zero = |register| ((read(register) + INTO_LOW_BITS).to_bits() as u32).wrapping_sub(1) as usize;
                 let row = from_zero(element.row);
@@ -141,15 +145,16 @@ impl Machine<'_> {
             let instruction = program.get(next)?;
             next += 1;
             let (target, number) = match *instruction {
-                Instruction::Add(target, a, b) => (target, read(a) + read(b)),
-                Instruction::Subtract(target, a, b) => (target, read(a) - read(b)),
-                Instruction::Multiply(target, a, b) => (target, read(a) * read(b)),
-                Instruction::Divide(target, a, b) => (target, read(a) / read(b)),
+                Instruction::Add(target, a, b) => (target, chained(a) + chained(b)),
+                Instruction::Subtract(target, a, b) => (target, chained(a) - chained(b)),
+                Instruction::Multiply(target, a, b) => (target, chained(a) * chained(b)),
+                Instruction::Divide(target, a, b) => (target, chained(a) / chained(b)),
                 Instruction::Arithmetic(target, op, a, b) => (target, op.on_reals(read(a), read(b))),
                 Instruction::Compare(target, op, a, b) => {
                     (target, u8::from(op.holds(known(read(a))?, known(read(b))?)).into())
                 }
-                Instruction::Map(target, x, map) => (target, known(map(read(x)))?),
+                Instruction::Map(target, x, map) => (target, known(map(chained(x)))?),
+                Instruction::Choose(target, a, b, choose) => (target, choose(known(read(a))?, known(read(b))?)),
                 Instruction::Copy(target, x) => (target, read(x)),
                 Instruction::RequireInteger(x) => {
                     let whole = read(x) as i32;
@@ -189,7 +194,7 @@ impl Machine<'_> {
                 Instruction::GiveUp => return None,
                 Instruction::Stop { is_break } => return Some(is_break),
             };
-            registers[usize::from(target)] = number;
+            (registers[usize::from(target)], latest) = (number, (target, number));
         }
     }
 }

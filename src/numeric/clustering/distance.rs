@@ -17,7 +17,13 @@ pub enum Metric {
 
 impl Metric {
     /// Missing coordinates are left out, and a sum is scaled up to make good for them. `None` if none is left.
+    #[inline]
     pub fn between(self, a: &[f64], b: &[f64]) -> Option<f64> {
+        let complete = (self == Metric::Euclidean).then(|| squared_distance(a, b).sqrt());
+        complete.filter(|distance| !distance.is_nan()).or_else(|| self.over_present(a, b))
+    }
+
+    fn over_present(self, a: &[f64], b: &[f64]) -> Option<f64> {
         let pairs = || a.iter().zip(b).filter(|(a, b)| !a.is_nan() && !b.is_nan());
         let gaps = || pairs().map(|(a, b)| (a - b).abs());
         let scaled_sum = |terms: &mut dyn Iterator<Item = f64>| {
@@ -26,10 +32,7 @@ impl Metric {
             (used > 0).then(|| sum / (f64::from(used) / a.len() as f64))
         };
         match self {
-            Metric::Euclidean => match squared_distance(a, b) {
-                complete if !complete.is_nan() => Some(complete.sqrt()),
-                _ => scaled_sum(&mut gaps().map(|gap| gap * gap)).map(f64::sqrt),
-            },
+            Metric::Euclidean => scaled_sum(&mut gaps().map(|gap| gap * gap)).map(f64::sqrt),
             Metric::Maximum => gaps().filter(|gap| !gap.is_nan()).reduce(f64::max),
             Metric::Manhattan => scaled_sum(&mut gaps()),
             Metric::Canberra => {

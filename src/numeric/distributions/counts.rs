@@ -9,7 +9,7 @@ use crate::numeric::special::{binomial_term, incomplete_beta, incomplete_gamma, 
 const FUZZ: f64 = 1e-7;
 
 pub fn is_count(x: f64) -> bool {
-    (x - x.round()).abs() <= 1e-9 * x.abs().max(1.0)
+    f64::from(x as i32) == x || (x - x.round()).abs() <= 1e-9 * x.abs().max(1.0)
 }
 
 pub(super) fn count_below(x: f64) -> f64 {

@@ -5,6 +5,7 @@ use super::descent::{Descent, Fit, Quadratic};
 use super::{Family, Stop};
 use crate::numeric::Failure;
 use crate::numeric::descriptive::median;
+use crate::numeric::elementwise::exp_on_one_thread;
 use crate::numeric::linalg::{axpy, dot};
 use crate::numeric::summation::mean;
 
@@ -70,9 +71,8 @@ impl Class {
             axpy(self.beta[column], columns.column(column), &mut self.odds);
         }
         let intercept = self.intercept;
-        self.odds
-            .iter_mut()
-            .for_each(|value| *value = (*value + intercept).clamp(-LARGEST_EXPONENT, LARGEST_EXPONENT).exp());
+        self.odds.iter_mut().for_each(|value| *value = (*value + intercept).clamp(-LARGEST_EXPONENT, LARGEST_EXPONENT));
+        exp_on_one_thread(&mut self.odds);
     }
 }
 
@@ -125,7 +125,8 @@ impl<'a> Likelihood<'a> {
         }
         let mut totals = vec![f64::from(self.family == Family::Binomial); odds.len()];
         self.classes.iter().for_each(|other| axpy(1.0, &other.odds, &mut totals));
-        let rounded = |p: f64| if (LEAST_PROBABILITY..=1.0 - LEAST_PROBABILITY).contains(&p) { p } else { p.round() };
+        let rounded =
+            |p: f64| if (LEAST_PROBABILITY..=1.0 - LEAST_PROBABILITY).contains(&p) { p } else { f64::from(p > 0.5) };
         odds.iter().zip(totals).map(|(odds, total)| rounded(odds / total)).collect()
     }
 

@@ -135,7 +135,7 @@ impl WithSimd for Pass<'_> {
         }
         let mut totals = Vec::with_capacity(sums.len());
         for (leading, error) in sums {
-            let lanes: &[f64] = pulp::bytemuck::cast_slice(std::slice::from_ref(&leading));
+            let lanes: &[f64] = bytemuck::cast_slice(std::slice::from_ref(&leading));
             totals.push(lanes.iter().fold((0.0, simd.reduce_sum_f64s(error)), |sum, &lane| add(sum, (lane, 0.0))));
         }
         totals

@@ -14,7 +14,7 @@ impl Stream {
             return 0.0;
         }
         if mean < 10.0 {
-            return self.invert_masses((-mean).exp(), 35, |count| mean / count);
+            return self.invert_masses((f64::INFINITY, mean), || (-mean).exp(), 35, |count| mean / count);
         }
         let sd = mean.sqrt();
         let count = (mean + sd * self.normal()).floor();
@@ -41,15 +41,27 @@ impl Stream {
     }
 
     /// Inversion by walking up from zero, where each mass is `ratio(count)` times the one before.
-    fn invert_masses(&mut self, at_zero: f64, most: u32, ratio: impl Fn(f64) -> f64) -> f64 {
+    fn invert_masses(
+        &mut self,
+        law: (f64, f64),
+        at_zero: impl Fn() -> f64,
+        most: usize,
+        ratio: impl Fn(f64) -> f64,
+    ) -> f64 {
+        if self.masses.0 != law {
+            self.masses.0 = law;
+            self.masses.1.clear();
+        }
         loop {
-            let (mut left, mut mass) = (self.uniform(), at_zero);
-            for count in (0..=most).map(f64::from) {
-                if left < mass {
-                    return count;
+            let (mut left, masses) = (self.uniform(), &mut self.masses.1);
+            for count in 0..=most {
+                if count == masses.len() {
+                    masses.push(masses.last().map_or_else(&at_zero, |before| before * ratio(count as f64)));
                 }
-                left -= mass;
-                mass *= ratio(count + 1.0);
+                if left < masses[count] {
+                    return count as f64;
+                }
+                left -= masses[count];
             }
         }
     }
@@ -65,7 +77,8 @@ impl Stream {
         let rarer = prob.min(1.0 - prob);
         let count = if size * rarer < 30.0 {
             let odds = rarer / (1.0 - rarer);
-            self.invert_masses((1.0 - rarer).powi(size as i32), 110, |count| odds * (size + 1.0) / count - odds)
+            let at_zero = || (1.0 - rarer).powi(size as i32);
+            self.invert_masses((size, rarer), at_zero, 110, |count| odds * (size + 1.0) / count - odds)
         } else {
             self.binomial_by_rejection(size, rarer)
         };

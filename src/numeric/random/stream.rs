@@ -40,6 +40,8 @@ pub struct Stream {
     spare_normal: Option<f64>,
     /// That of the latest binomial, which the next is likely to share.
     pub(super) envelope: Option<Envelope>,
+    /// The parameters of the latest count drawn by inversion, and its masses from zero as far as they were needed.
+    pub(super) masses: ((f64, f64), Vec<f64>),
     pub normal_kind: NormalKind,
     pub sample_kind: SampleKind,
 }
@@ -65,6 +67,7 @@ impl Stream {
             position,
             spare_normal: None,
             envelope: None,
+            masses: Default::default(),
             normal_kind,
             sample_kind,
         }

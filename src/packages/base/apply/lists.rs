@@ -23,8 +23,10 @@ impl<'a> Applied<'a> {
     #[inline]
     pub fn call(&self, x: Value) -> Result {
         check_interrupt()?;
-        let first = Arg::new(x).written_as(self.written.clone());
-        self.r.apply(&self.function, std::iter::once(first).chain(self.extra.iter().cloned()))
+        let mut args = Vec::with_capacity(1 + self.extra.len());
+        Arg::push(&mut args, None, x, self.written.clone());
+        args.extend_from_slice(self.extra);
+        self.r.apply(&self.function, args)
     }
 
     /// The results for each element of a vector without a class.

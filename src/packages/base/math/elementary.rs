@@ -23,10 +23,10 @@ fn real_or_complex(args: &mut Args, real: fn(f64) -> f64, complex: fn(Complex) -
 }
 
 declare!(
-    builtin("abs", "x", abs).group("Math").scalar(f64::abs).help("The absolute value.", "abs(-2:2)"),
+    builtin("abs", "x", abs).group("Math").scalar_double(f64::abs).help("The absolute value.", "abs(-2:2)"),
     builtin("sign", "x", |_, args| transform(args.take("x")?, &lanes(sign)))
         .group("Math")
-        .scalar(sign)
+        .scalar_double(sign)
         .help("-1, 0 or 1, as each number is negative, zero or positive.", "sign(-2:2)"),
     builtin("sqrt", "x", sqrt).group("Math").scalar(f64::sqrt).help("The square root.", "sqrt(c(4, 9))"),
     builtin("exp", "x", exp).group("Math").scalar(f64::exp).help("The exponential function.", "exp(1)"),
@@ -55,7 +55,7 @@ fn abs(_: &Interp, args: &mut Args) -> Result {
 
 #[inline(always)]
 fn sign(x: f64) -> f64 {
-    if x.is_nan() { x } else { f64::from(u8::from(x > 0.0)) - f64::from(u8::from(x < 0.0)) }
+    if x.abs() > 0.0 { 1.0_f64.copysign(x) } else { x + 0.0 }
 }
 
 fn sqrt(_: &Interp, args: &mut Args) -> Result {

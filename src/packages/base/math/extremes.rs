@@ -5,14 +5,16 @@ use std::cmp::Ordering;
 use super::sums::common_type;
 use crate::eval::prelude::*;
 use crate::numeric::linalg::vectorised;
-use crate::value::{collate, combine, is_na_real};
+use crate::value::{collate, combine, is_na_real, real_to_integer};
 
 declare!(
     builtin("max", "..., na.rm = FALSE", |_, args| extreme(args.dots(), args.flag("na.rm")?, Ordering::Greater))
         .group("Summary")
+        .choice(|x, y| if y > x { y } else { x })
         .help("The largest of all the values.", "max(c(3, 9), 4)"),
     builtin("min", "..., na.rm = FALSE", |_, args| extreme(args.dots(), args.flag("na.rm")?, Ordering::Less))
         .group("Summary")
+        .choice(|x, y| if y < x { y } else { x })
         .help("The smallest of all the values.", "min(c(3, 9), 4)"),
     builtin("range", "..., na.rm = FALSE, finite = FALSE", range)
         .group("Summary")
@@ -57,7 +59,8 @@ fn extreme(dots: &[Arg], drop_missing: bool, wanted: Ordering) -> Result {
         warn(format!("no non-missing arguments to {name}; returning {}Inf", if wanted.is_gt() { "-" } else { "" }));
         return Ok(identity.into());
     }
-    Value::from(missing.unwrap_or(best)).coerce(element)
+    let best = missing.unwrap_or(best);
+    Ok(if element == Type::Real { best.into() } else { real_to_integer(best).into() })
 }
 
 fn integer_ends(numbers: &[i32]) -> [i32; 2] {

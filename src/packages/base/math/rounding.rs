@@ -7,19 +7,19 @@ use crate::numeric::rounding::{round, signif, zap_small};
 declare!(
     builtin("floor", "x", |_, args| transform(args.take("x")?, &lanes(f64::floor)))
         .group("Math")
-        .scalar(f64::floor)
+        .scalar_double(f64::floor)
         .help("Rounds down.", "floor(c(-1.5, 1.5))"),
     builtin("ceiling", "x", |_, args| transform(args.take("x")?, &lanes(f64::ceil)))
         .group("Math")
-        .scalar(f64::ceil)
+        .scalar_double(f64::ceil)
         .help("Rounds up.", "ceiling(c(-1.5, 1.5))"),
     builtin("trunc", "x, ...", |_, args| transform(args.take("x")?, &lanes(f64::trunc)))
         .group("Math")
-        .scalar(f64::trunc)
+        .scalar_double(f64::trunc)
         .help("Rounds towards zero.", "trunc(c(-1.5, 1.5))"),
     builtin("round", "x, digits = 0, ...", round_places)
         .group("Math")
-        .scalar(f64::round_ties_even)
+        .scalar_double(f64::round_ties_even)
         .help("Rounds to a number of decimal places; a half goes to the even side.", "round(c(0.5, 1.5, pi), 2)"),
     builtin("signif", "x, digits = 6", round_significant)
         .group("Math")

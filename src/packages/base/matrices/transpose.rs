@@ -24,8 +24,7 @@ fn transposed(x: &Value) -> Result {
         None | Some([_]) if x.type_of().is_vector() => (x.len(), 1),
         _ => bail!("argument is not a matrix"),
     };
-    let mut attributes = Attributes::default();
-    attributes.set("dim", [columns, rows].into());
+    let mut attributes = Attributes::of_matrix(columns, rows);
     let labels = x.attr("dimnames").cloned().or_else(|| x.attr("names").map(|names| Value::list([names.clone()])));
     if let Some(labels) = labels {
         let mut swapped = labels.select(&Positions::Each(vec![1, 0]));

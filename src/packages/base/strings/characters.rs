@@ -48,7 +48,13 @@ fn change_case(r: &Interp, args: &Args, upper: bool) -> Result {
         true => letter,
         false => letter.to_lowercase().next().unwrap_or(letter),
     };
-    map_text(&as_text(r, args.value("x")?)?, &mut |_, text| Ok(text.chars().map(change).collect::<String>().into()))
+    map_text(&as_text(r, args.value("x")?)?, &mut |_, text| {
+        Ok(Text::from(match text.is_ascii() {
+            true if upper => text.to_ascii_uppercase(),
+            true => text.to_ascii_lowercase(),
+            false => text.chars().map(change).collect(),
+        }))
+    })
 }
 
 declare!(

@@ -13,9 +13,11 @@ pub fn as_text(r: &Interp, x: &Value) -> Result {
 
 /// Changes each string that is not `NA`, given its position, and keeps the attributes.
 pub(super) fn map_text(x: &Value, change: &mut dyn FnMut(usize, &str) -> Result<Text>) -> Result {
-    let changed =
-        x.strings().iter().enumerate().map(|(at, text)| text.get().map_or(Ok(Text::NA), |text| change(at, text)));
-    Ok(changed.collect::<Result<Value>>()?.with_attributes(x.attributes().clone()))
+    let mut changed = Vec::with_capacity(x.len());
+    for (at, text) in x.strings().iter().enumerate() {
+        changed.push(text.get().map_or(Ok(Text::NA), |text| change(at, text))?);
+    }
+    Ok(Value::new(Data::Text(changed), x.attributes().clone()))
 }
 
 /// The length of the result for arguments of these lengths: zero if any is.

@@ -14,7 +14,7 @@ fn ifelse(_: &Interp, args: &mut Args) -> Result {
     if test.is_factor() {
         bail!("invalid to change the storage mode of a factor");
     }
-    if let Value::LogicalScalar(flag @ (0 | 1)) = *test {
+    if let (View::Logical(&[flag @ (0 | 1)]), false) = (test.view(), test.has_attributes()) {
         let branch = args.value(if flag == 1 { "yes" } else { "no" })?;
         if branch.is_function() || branch.is_atomic() && branch.len() == 1 && !branch.has_attributes() {
             return Ok(branch.clone());
@@ -92,11 +92,11 @@ fn decide(args: &Args, connective: Logic) -> Result {
         }
         let flags = x.logicals()?;
         if flags.contains(&decisive) {
-            return Ok(Value::LogicalScalar(decisive));
+            return Ok(Value::flag(decisive));
         }
         unknown |= flags.contains(&NA_LOGICAL);
     }
-    Ok(if unknown && !args.flag("na.rm")? { Value::NA } else { Value::LogicalScalar(1 - decisive) })
+    Ok(if unknown && !args.flag("na.rm")? { Value::NA } else { Value::flag(1 - decisive) })
 }
 
 fn xor(_: &Interp, args: &mut Args) -> Result {

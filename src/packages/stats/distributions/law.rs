@@ -108,7 +108,20 @@ fn numbers<'a>(args: &'a Args, name: &str, complaint: &str) -> Result<Cow<'a, [f
 
 impl Law {
     fn parameters<'a>(&self, args: &'a Args, complaint: &str) -> Result<Parameters<'a>> {
-        self.names.iter().map(|name| numbers(args, name, complaint)).collect::<Result<_>>().map(Parameters)
+        let mut parameters = Parameters(SmallVec::new());
+        for name in self.names {
+            parameters.0.push(numbers(args, name, complaint)?);
+        }
+        Ok(parameters)
+    }
+
+    /// The parameters, if each is one plain number.
+    fn single_point(&self, args: &Args) -> Option<Point> {
+        let mut point = Point::default();
+        for (slot, name) in point.iter_mut().zip(self.names) {
+            *slot = args.value(name).ok().filter(|value| !matches!(value, Value::Vector(_)))?.as_real()?;
+        }
+        Some(point)
     }
 
     /// The body of a d, p or q function.
@@ -163,20 +176,28 @@ impl Law {
     /// The body of an r function, whose parameter `count` says how many to draw.
     pub fn sample(&self, r: &Interp, args: &Args, count: &str) -> Result {
         let count = draw_count(args.value(count)?)?;
+        if let (1, None, Some(point)) = (count, self.complete, self.single_point(args)) {
+            let draw = with_stream(r, |stream| (self.draw)(stream, point))?;
+            return Ok(if self.counts || draw.is_nan() { self.finished(vec![draw], false) } else { draw.into() });
+        }
         let parameters = self.parameters(args, "invalid arguments")?;
-        let mut draws = match parameters.any_empty() {
+        let draws = match parameters.any_empty() {
             true => vec![NA_REAL; count],
             false => with_stream(r, |stream| self.draw_all(stream, &parameters, count))?,
         };
+        Ok(self.finished(draws, parameters.any_empty()))
+    }
+
+    fn finished(&self, mut draws: Vec<f64>, lacks_parameter: bool) -> Value {
         if draws.iter().fold(false, |any, x| any | x.is_nan()) {
             warn("NAs produced");
-            let missing = if self.counts || parameters.any_empty() { NA_REAL } else { f64::NAN };
+            let missing = if self.counts || lacks_parameter { NA_REAL } else { f64::NAN };
             draws.iter_mut().filter(|x| x.is_nan()).for_each(|x| *x = missing);
         }
         if self.counts && !draws.iter().any(|&x| x > f64::from(i32::MAX)) {
-            return Ok(draws.into_iter().map(|x| if x.is_nan() { NA_INTEGER } else { x as i32 }).collect());
+            return draws.into_iter().map(|x| if x.is_nan() { NA_INTEGER } else { x as i32 }).collect();
         }
-        Ok(if let [only] = draws[..] { only.into() } else { draws.into() })
+        Value::of_reals(draws, Attributes::default())
     }
 
     fn draw_all(&self, stream: &mut Stream, parameters: &Parameters, count: usize) -> Vec<f64> {
