@@ -2,8 +2,9 @@
 
 use std::cmp::Ordering;
 
+use super::linalg::vectorised;
 use super::sorting::{order, order_statistics, select};
-use super::summation::{Sum, mean};
+use super::summation::{Sum, mean, two_sum};
 
 /// With the divisor `n - 1`.
 pub fn covariance(x: &[f64], y: &[f64]) -> f64 {
@@ -15,6 +16,26 @@ pub fn covariance(x: &[f64], y: &[f64]) -> f64 {
         products.iter_mut().zip(x.iter().zip(y)).for_each(|(product, (x, y))| *product = (x - x_mean) * (y - y_mean));
         total = total.merge(Sum::of(&products[..x.len().min(y.len())]));
     }
+    total.divided_by(x.len() as f64 - 1.0)
+}
+
+/// As [`covariance`] but rounded once, as R's extended precision mostly is. The last bits decide signs of eigenvectors.
+pub fn exact_covariance(x: &[f64], y: &[f64]) -> f64 {
+    let (x_mean, y_mean, mut total, mut small) = (mean(x), mean(y), Sum::default(), 0.0);
+    vectorised(
+        #[inline(always)]
+        || {
+            for (x, y) in x.iter().zip(y) {
+                let ((a, a_rest), (b, b_rest)) = (two_sum(*x, -x_mean), two_sum(*y, -y_mean));
+                total.add(a * b);
+                small += a.mul_add(b, -(a * b)) + (a * b_rest + a_rest * b);
+            }
+        },
+    );
+    if !small.is_finite() {
+        return covariance(x, y);
+    }
+    total.add(small);
     total.divided_by(x.len() as f64 - 1.0)
 }
 

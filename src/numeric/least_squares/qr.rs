@@ -7,6 +7,7 @@ use std::borrow::Cow;
 use super::householder::reflect;
 use super::short;
 use super::triangle::TriangularFactor;
+use crate::numeric::linalg::fixed_order;
 use crate::numeric::linalg::norm;
 
 /// A column is aliased when the earlier columns leave less than this share of its norm unexplained.
@@ -35,7 +36,7 @@ impl Qr<'_> {
         }
         let threshold = |column: &[f64]| tolerance * Some(norm(column)).filter(|&size| size > 0.0).unwrap_or(1.0);
         let thresholds: Vec<f64> = matrix.chunks_exact(rows).map(threshold).collect();
-        let (mut independent, length) = (columns, if rows < short::ROWS { short::length } else { norm });
+        let (mut independent, length) = (columns, if rows < short::ROWS { fixed_order::length } else { norm });
         for step in 0..columns.min(rows) {
             let remaining = |matrix: &[f64]| length(&matrix[step * rows + step..(step + 1) * rows]);
             let mut size = remaining(&matrix);

@@ -7,12 +7,14 @@
 mod bidiagonal;
 mod cholesky;
 mod eigen;
+pub mod fixed_order;
 mod gram_qr;
 mod kernels;
 mod lu;
 mod orthogonal;
 mod products;
 mod schur;
+mod small_symmetric;
 mod svd;
 mod symmetric;
 mod triangular;
@@ -24,7 +26,7 @@ pub use kernels::{axpy, dot, norm, scale, vectorised};
 pub use lu::{Lu, estimate_one_norm, one_norm};
 pub use products::{add_product, gram, product, product_into, times_vector, transposed_times_vector};
 pub use svd::{Svd, Vectors, svd};
-pub use symmetric::{SymmetricEigen, symmetric_eigen};
+pub use symmetric::{SymmetricEigen, any_symmetric_eigen, symmetric_eigen};
 pub use triangular::{Triangle, solve_triangular};
 pub use view::{Factor, View, transpose, transpose_values};
 

@@ -1,7 +1,7 @@
 //! Eigenvalues and eigenvectors of a symmetric matrix, through its tridiagonal form.
 //!
 //! R finds each eigenvector of the tridiagonal matrix by a twisted factorisation (Dhillon and Parlett 2004), which
-//! fixes the entry of largest magnitude at +1. The same rule gives R's signs here.
+//! fixes one entry at +1. Small matrices take that very route; for the others the entry is the largest, as it mostly is.
 
 use std::ops::Range;
 
@@ -11,6 +11,7 @@ use faer::linalg::householder;
 use faer::{ColMut, ColRef, Conj, Par};
 
 use super::orthogonal::Rotation;
+use super::small_symmetric::{self, LARGEST_ORDER};
 use super::{Matrix, View, faer_mut, parallelism, scale};
 use crate::numeric::Failure;
 
@@ -23,6 +24,16 @@ pub struct SymmetricEigen {
 
 /// Reads only the lower triangle of `a`, whose entries must be finite.
 pub fn symmetric_eigen(a: View, vectors: bool) -> Result<SymmetricEigen, Failure> {
+    let is_small = vectors && (3..=LARGEST_ORDER).contains(&a.rows());
+    let Some(pairs) = is_small.then(|| small_symmetric::eigenpairs(a)).flatten() else {
+        return any_symmetric_eigen(a, vectors);
+    };
+    let (values, columns): (Vec<f64>, Vec<Vec<f64>>) = pairs.into_iter().unzip();
+    Ok(sorted(&values, &columns.concat()))
+}
+
+/// As [`symmetric_eigen`], for uses that do not show the signs of the vectors.
+pub fn any_symmetric_eigen(a: View, vectors: bool) -> Result<SymmetricEigen, Failure> {
     let order = a.rows();
     if order <= 2 {
         let (values, columns) = if order == 2 { pair(a) } else { (a.to_vec(), vec![1.0; order]) };

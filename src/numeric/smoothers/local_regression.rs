@@ -10,7 +10,7 @@ use super::lowess::taper;
 use super::partition::Partition;
 use crate::numeric::descriptive::{median, median_size};
 use crate::numeric::interpolation::{CubicSpline, SplineKind};
-use crate::numeric::linalg::{Matrix, View, gram, symmetric_eigen};
+use crate::numeric::linalg::{Matrix, View, any_symmetric_eigen, gram};
 use crate::numeric::sorting::order_statistics;
 use crate::numeric::{Failure, check_interrupt};
 
@@ -201,7 +201,7 @@ fn pseudo_inverse(products: Matrix) -> Result<Matrix, Failure> {
     if !scaled.iter().all(|entry| entry.is_finite()) {
         return Err(Failure::invalid("the predictors are too large for a local polynomial"));
     }
-    let eigen = symmetric_eigen(View::of(&scaled), true)?;
+    let eigen = any_symmetric_eigen(View::of(&scaled), true)?;
     let mut root = scales * eigen.vectors;
     for (mut column, &value) in root.column_iter_mut().zip(&eigen.values) {
         column *= if value > 1e-14 * eigen.values[0] { 1.0 / value.sqrt() } else { 0.0 };
