@@ -68,6 +68,7 @@ impl Frame {
             Value::Null | Value::Env(_) => Ok(data.clone()),
             _ if data.is_list() => Ok(data.clone()),
             _ if data.is_object() => r.call("as.data.frame", args![data]),
+            _ if data.dimnames_at(1).is_some() && data.is_matrix() => r.call("as.data.frame", args![data]),
             _ if data.dim().is_some() => Err(Error::new("'data' must be a data.frame, not a matrix or an array")
                 .with_hint("convert it with as.data.frame()".to_string())),
             _ => bail!("'data' must be a data.frame, environment, or list"),

@@ -60,8 +60,13 @@ impl Factor {
         self.row(at)[self.size()]
     }
 
+    /// The least that a column must add to those before it.
+    pub fn tolerance(&self, at: usize) -> f64 {
+        TOLERANCE * self.lengths[at]
+    }
+
     pub fn is_dependent(&self, at: usize) -> bool {
-        self.row(at)[at].abs() <= TOLERANCE * self.lengths[at]
+        self.row(at)[at].abs() <= self.tolerance(at)
     }
 
     /// The residual sum of squares of the first `count` columns.

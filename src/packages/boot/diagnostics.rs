@@ -1,9 +1,12 @@
 //! The small functions of the boot package.
 
 use crate::eval::prelude::*;
+use crate::packages::graphics::with_par;
 use crate::packages::modelling::{number_in, numeric_matrix};
 
 declare!(
+    builtin("glm.diag.plots", "glmfit, glmdiag = glm.diag(glmfit), ..., ret = FALSE", plots)
+        .help("Four diagnostic plots of a glm.", "glm.diag.plots(glm(dist ~ speed, data = cars))"),
     builtin("logit", "p", |r, args| r.call("qlogis", args![args.value("p")?]))
         .help("The log of the odds.", "boot::logit(0.25)"),
     builtin("inv.logit", "x", |r, args| r.call("plogis", args![args.value("x")?]))
@@ -19,6 +22,24 @@ declare!(
         "glm.diag(glm(dist ~ speed, data = cars))$cook"
     ),
 );
+
+fn plots(r: &Interp, args: &mut Args) -> Result {
+    let (fit, measures) = (args.value("glmfit")?, args.value("glmdiag")?);
+    let (distances, leverages) = (measures.require("cook")?, measures.require("h")?.reals()?);
+    let odds = Value::from_iter(leverages.iter().map(|leverage| leverage / (1.0 - leverage)));
+    with_par(r, args!["mfrow" => [2, 2]], || {
+        let predictor = fit.require("linear.predictors")?;
+        r.call(
+            "plot",
+            args![predictor, measures.require("res")?, "xlab" => "Linear predictor", "ylab" => "Residuals"],
+        )?;
+        r.call("qqnorm", args![measures.require("rd")?, "main" => "", "ylab" => "Deviance residuals"])?;
+        r.call("abline", args![0.0, 1.0, "lty" => 2])?;
+        r.call("plot", args![odds, distances, "xlab" => "h/(1-h)", "ylab" => "Cook statistic"])?;
+        r.call("plot", args![distances, "xlab" => "Case", "ylab" => "Cook statistic"])
+    })?;
+    if args.flag("ret")? { Ok(measures.clone()) } else { args.invisibly(Value::Null) }
+}
 
 fn diagnostics(r: &Interp, args: &mut Args) -> Result {
     let fit = args.value("glmfit")?;

@@ -16,7 +16,10 @@ declare!(
         anova
     )
     .generic()
-    .help("Type II or type III tests of the terms of a model.", "Anova(lm(mpg ~ wt * factor(cyl), mtcars))")
+    .help("Type II or type III tests of the terms of a model.", "Anova(lm(mpg ~ wt * factor(cyl), mtcars))"),
+    // Without `test.statistic`, so that `t = 3` is the type.
+    builtin("Anova.lm", "mod, error, type = \"II\", ...", |r, args| r.call_default("Anova", args.supplied())),
+    builtin("Anova.glm", "mod, type = \"II\", test.statistic, ...", |r, args| r.call_default("Anova", args.supplied())),
 );
 fn anova(r: &Interp, args: &mut Args) -> Result {
     args.check_dots(&[])?;

@@ -89,21 +89,21 @@ fn sumary(r: &Interp, args: &mut Args) -> Result {
     }
     CoefficientTable { stars: Some(false), ..CoefficientTable::new(r.digits().saturating_sub(2).max(3)) }
         .print(r, table)?;
-    let rows = number_in(fit, "df.residual")? + columns as f64;
+    let (rows, places) = (number_in(fit, "df.residual")? + columns as f64, r.digits().saturating_sub(2));
     if fit.inherits("glm") {
         outln!(r, "");
         if number("dispersion")? != 1.0 {
-            outln!(r, "Dispersion parameter = {:.5}", number("dispersion")?);
+            outln!(r, "Dispersion parameter = {:.places$}", number("dispersion")?);
         }
         let (deviance, null) = (number("deviance")?, number("null.deviance")?);
         outln!(
             r,
-            "n = {rows} p = {columns}\nDeviance = {deviance:.5} Null Deviance = {null:.5} (Difference = {:.5}) ",
+            "n = {rows} p = {columns}\nDeviance = {deviance:.places$} Null Deviance = {null:.places$} (Difference = {:.places$}) ",
             null - deviance
         );
     } else {
         let share = crate::format::number(crate::numeric::rounding::round(number("r.squared")?, 2.0), 7);
-        outln!(r, "\nn = {rows}, p = {columns}, Residual SE = {:.5}, R-Squared = {share}", number("sigma")?);
+        outln!(r, "\nn = {rows}, p = {columns}, Residual SE = {:.places$}, R-Squared = {share}", number("sigma")?);
     }
     Ok(summary)
 }

@@ -121,16 +121,17 @@ fn cross_validate(r: &Interp, args: &mut Args) -> Result {
             .steps
             .iter()
             .map(|step| median(&Vec::from_iter(step.classes.iter().map(|class| class.1.len() as f64))).ceil() as i32);
-        let band = |side: f64| Value::from_iter(means.iter().zip(&errors).map(|(mean, error)| mean + side * error));
+        let per_step = |values: Value| values.with_names((!is_grouped).then_some(&labels));
+        let band = |side: f64| per_step(means.iter().zip(&errors).map(|(mean, error)| mean + side * error).collect());
         let keeps = args.flag("keep")?;
         let kept = keeps.then(|| shaped(predictions, rows, problem.x.dimnames_at(0).into(), &fit, &labels));
         Ok(Record::new()
             .with("lambda", &lambdas[..])
-            .with("cvm", &means[..])
-            .with("cvsd", &errors[..])
+            .with("cvm", per_step(means[..].into()))
+            .with("cvsd", per_step(errors[..].into()))
             .with("cvup", band(1.0))
             .with("cvlo", band(-1.0))
-            .with("nzero", Value::from_iter(nonzero).with_names(labels))
+            .with("nzero", Value::from_iter(nonzero).with_names(&labels))
             .with("call", &call)
             .with("name", Value::from(title).with_names(name))
             .with("glmnet.fit", fit)

@@ -51,7 +51,7 @@ struct Ranked {
 fn ranked(fit: &Value, all_best: bool) -> Result<Vec<Ranked>> {
     let (table, members, size) = (fit.require("ress")?.dense()?, fit.require("lopt")?, fit.require("xnames")?.len());
     let (height, members, mut all) = (members.nrow(), members.integers()?, Vec::new());
-    for before in 0..table.rows {
+    for before in (number_in(fit, "first")? as usize).saturating_sub(1)..table.rows {
         for place in
             (0..table.columns).filter(|&place| table.view().at(before, place) != VACANT && (all_best || place == 0))
         {
@@ -122,14 +122,27 @@ fn summary(_: &Interp, args: &mut Args) -> Result {
         .class("summary.regsubsets"))
 }
 
+/// The triangular factor of the predictors, beside the effects of the response.
+fn triangle_of(fit: &Value) -> Result<Matrix> {
+    let (squares, above, effects) =
+        (fit.require("d")?.reals()?, fit.require("rbar")?.reals()?, fit.require("thetab")?.reals()?);
+    let size = fit.require("xnames")?.len();
+    if (squares.len(), effects.len(), 2 * above.len() + size) != (size, size, size * size) {
+        bail!("'object' is not a result of regsubsets");
+    }
+    let entry = |row: usize, column: usize| match column {
+        _ if column == size => effects[row],
+        _ if column > row => above[row * size - row * (row + 1) / 2 + column - row - 1],
+        _ => f64::from(column == row),
+    };
+    Ok(Matrix::from_fn(size, size + 1, |row, column| squares[row].sqrt() * entry(row, column)))
+}
+
 /// Fits the subsets that `id` numbers, and hands each one's coefficients and their covariance to `shape`.
 fn for_each_id(args: &Args, shape: &dyn Fn(Value, Value) -> Result) -> Result {
     let fit = args.value("object")?;
-    let (subsets, names, triangle) = (ranked(fit, true)?, fit.require("xnames")?, fit.require("triangle")?.dense()?);
-    if (triangle.rows, triangle.columns) != (names.len(), names.len() + 1) {
-        bail!("'object' is not a result of regsubsets");
-    }
-    let view = triangle.view();
+    let (subsets, names, triangle) = (ranked(fit, true)?, fit.require("xnames")?, triangle_of(fit)?);
+    let view = crate::numeric::linalg::View::of(&triangle);
     let results = args
         .integers("id")?
         .iter()

@@ -141,16 +141,22 @@ fn regsubsets(r: &Interp, args: &Args, data: Sample) -> Result<Record> {
     };
     let mut full = factor.clone();
     let full_rank = full.defer_dependent(size);
-    let (squares, members) = ranking_tables(&found, first, largest, kept);
+    let (mut squares, members) = ranking_tables(&found, first, largest, kept);
+    (0..first).for_each(|at| squares[(at, 0)] = factor.squares(at + 1));
     Ok(decomposition(&factor)
         .with("first", first as i32 + 1)
         .with("last", last as i32)
         .with("vorder", Value::range(1, size))
+        .with("tol", Value::from_iter((0..size).map(|at| factor.tolerance(at))))
         .with("rss", Value::from_iter((1..=size).map(|count| factor.squares(count))))
+        .with("bound", Value::from_iter((0..size).map(|at| squares.get((at, kept - 1)).map_or(0.0, |worst| *worst))))
         .with("nvmax", largest as i32)
         .with("ress", squares)
+        .with("ir", largest as i32)
         .with("nbest", kept as i32)
-        .with("lopt", members)
+        .with("lopt", &members)
+        .with("il", members.nrow() as i32)
+        .with("ier", 0)
         .with("xnames", Value::from_iter(order.iter().map(|&at| label(at, "(Intercept)"))))
         .with("method", title)
         .with("force.in", flags(&forced_in))
@@ -159,9 +165,7 @@ fn regsubsets(r: &Interp, args: &Args, data: Sample) -> Result<Record> {
         .with("intercept", lead == 1)
         .with("lindep", Value::from_iter((0..size).map(|at| (rank..last).contains(&at))))
         .with("nullrss", null_squares)
-        .with("nn", rows as i32)
-        .with("remainder", factor.remainder)
-        .with("triangle", Matrix::from_fn(size, size + 1, |row, column| factor.row(row)[column])))
+        .with("nn", rows as i32))
 }
 
 /// The factor as R's package shows it: `X = Q sqrt(d) rbar`, with `rbar` unit triangular and packed by rows.

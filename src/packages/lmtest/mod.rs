@@ -3,5 +3,7 @@
 mod autocorrelation;
 mod coefficients;
 mod nested;
+mod non_nested;
+mod ordered;
 mod specification;
 mod tested;

@@ -27,6 +27,16 @@ declare!(
         let result = r.call(args.generic(), operands.collect::<Vec<_>>())?;
         if result.is_numeric() { with_usual_limits(&result) } else { Ok(result) }
     }),
+    builtin("Summary.fractions", "x, ..., na.rm = FALSE", |r, args| {
+        let numbers = args.supplied().into_iter().map(|arg| Arg { value: plain(&arg.value), ..arg });
+        let numbers = numbers.map(|arg| if arg.label() == "x" { Arg::new(arg.value) } else { arg });
+        with_usual_limits(&r.call(args.generic(), numbers.collect::<Vec<_>>())?)
+    }),
+    builtin("Math.fractions", "x, ...", |r, args| {
+        with_usual_limits(
+            &r.call(args.generic(), [Arg::new(plain(args.value("x")?))].into_iter().chain(args.take_dots()))?,
+        )
+    }),
     builtin("contr.sdif", "n, contrasts = TRUE, sparse = FALSE", successive_differences)
         .lacks("sparse")
         .help("Contrasts of each level with the one before.", "contr.sdif(4)"),

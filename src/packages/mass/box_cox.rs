@@ -1,4 +1,4 @@
-//! The profile likelihood of a power of the response: Box and Cox (1964), JRSS B 26.
+//! The profile likelihood of a power or a shifted log of the response: Box and Cox (1964), JRSS B 26.
 
 use crate::eval::prelude::*;
 use crate::numeric::descriptive::extremes;
@@ -16,7 +16,15 @@ declare!(
         box_cox
     )
     .lazy("subset weights")
-    .help("The likelihood of each power of the response.", "boxcox(Volume ~ log(Girth), data = trees)")
+    .help("The likelihood of each power of the response.", "boxcox(Volume ~ log(Girth), data = trees)"),
+    builtin(
+        "logtrans",
+        r#"object, ..., alpha = seq(0.5, 6, by = 0.25) - min(y), plotit = TRUE, interp, xlab = "alpha",
+           ylab = "log Likelihood", data, subset, weights, na.action"#,
+        box_cox
+    )
+    .lazy("subset weights")
+    .help("The likelihood of each shift in log(y + alpha).", "logtrans(Days ~ Age, data = quine)"),
 );
 fn box_cox(r: &Interp, args: &mut Args) -> Result {
     args.check_dots(&[])?;
@@ -24,24 +32,34 @@ fn box_cox(r: &Interp, args: &mut Args) -> Result {
         fit if fit.inherits("lm") => Model::of_fit(r, fit)?,
         formula => Model::new(r, formula, Request::from_args(args)?)?,
     };
-    let powers = args.reals("lambda")?;
-    if powers.is_empty() || !powers.iter().all(|power| power.is_finite()) {
-        bail!("'lambda' must be one or more finite numbers");
+    let name = if args.name() == "boxcox" { "lambda" } else { "alpha" };
+    let given = if name == "alpha" && !args.has(name) {
+        let least = extremes(&model.numeric_response()?).0;
+        (2..=24).map(|quarters| f64::from(quarters) / 4.0 - least).collect()
+    } else {
+        args.value(name)?.clone()
+    };
+    let grid = given.reals()?;
+    if grid.is_empty() || !grid.iter().all(|point| point.is_finite()) {
+        bail!("'{name}' must be one or more finite numbers");
     }
-    let mut profile =
-        Record::new().with("x", args.value("lambda")?).with("y", log_likelihoods(&model, &powers)?).build();
-    if args.flag("interp")? {
+    let heights = match name {
+        "lambda" => log_likelihoods(&model, 0.0, &grid)?,
+        _ => grid.iter().map(|&shift| shifted_likelihood(&model, shift)).collect::<Result<_>>()?,
+    };
+    let mut profile = Record::new().with("x", &given).with("y", heights).build();
+    if args.given("interp").map_or(args.flag("plotit")? && grid.len() < 100, Value::is_true) {
         profile = r.call("spline", args![profile, "n" => 100])?;
     }
     if !args.flag("plotit")? {
-        return Ok(profile);
+        return if name == "alpha" { args.invisibly(profile) } else { Ok(profile) };
     }
     draw(r, args, &profile.require("x")?.reals()?, &profile.require("y")?.reals()?)?;
     args.invisibly(profile)
 }
 
-fn log_likelihoods(model: &Model, powers: &[f64]) -> Result<Vec<f64>> {
-    let response = model.numeric_response()?;
+fn log_likelihoods(model: &Model, shift: f64, powers: &[f64]) -> Result<Vec<f64>> {
+    let response = Vec::from_iter(model.numeric_response()?.iter().map(|value| value + shift));
     if response.len() != model.x.rows || model.offset.is_some() {
         bail!("boxcox needs a model with one response and no offset");
     } else if response.iter().any(|&value| value <= 0.0) {
@@ -62,6 +80,12 @@ fn log_likelihoods(model: &Model, powers: &[f64]) -> Result<Vec<f64>> {
         -(logs.len() as f64) / 2.0 * dot(&residuals, &residuals).ln()
     };
     Ok(powers.iter().map(at).collect())
+}
+
+/// The likelihood of `log(y + shift)`, with its Jacobian.
+fn shifted_likelihood(model: &Model, shift: f64) -> Result<f64> {
+    let jacobian: f64 = model.numeric_response()?.iter().map(|value| (value + shift).ln()).sum();
+    Ok(log_likelihoods(model, shift, &[0.0])?[0] - jacobian)
 }
 
 /// The curve, with its peak and its 95% interval marked.

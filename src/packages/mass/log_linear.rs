@@ -140,7 +140,8 @@ fn residuals(r: &Interp, args: &mut Args) -> Result {
         .zip(expected.reals()?.iter())
         .map(residual)
         .collect::<Value>()
-        .with_attributes(expected.attributes().shape()))
+        .with_attributes(expected.attributes().shape())
+        .with_attr("class", fit.require("frequencies")?.attr("class")))
 }
 
 fn print_fit(r: &Interp, args: &mut Args) -> Result {

@@ -1,12 +1,30 @@
-//! Scaled residuals, Huber's estimate of location, and effective doses.
+//! Scaled residuals, Huber's estimate of location, the shape of Gamma errors, and effective doses.
 
 use crate::eval::prelude::*;
 use crate::format::formatted;
 use crate::numeric::descriptive::median;
+use crate::numeric::special::{digamma, trigamma};
 use crate::numeric::summation::mean;
 use crate::packages::base::printing::with_first;
+use crate::packages::modelling::number_in;
 
 declare!(
+    builtin("gamma.shape", "object, it.lim = 10, eps.max = .Machine$double.eps^0.25, ...", gamma_shape)
+        .help("The likeliest shape of a Gamma glm.", "gamma.shape(glm(dist ~ speed, Gamma, cars))"),
+    builtin("gamma.dispersion", "object, ...", |r, args| Ok(number_in(
+        &r.call("gamma.shape", args.supplied())?,
+        "alpha"
+    )?
+    .recip()
+    .into()))
+    .help("The reciprocal of gamma.shape.", "gamma.dispersion(glm(dist ~ speed, Gamma, cars))"),
+    builtin("print.gamma.shape", "x, ...", |r, args| {
+        let fit = args.value("x")?;
+        let table = Value::matrix([number_in(fit, "alpha")?, number_in(fit, "SE")?], 2, 1);
+        r.print(&table.with_dimnames(["Alpha:", "SE:"], ""))?;
+        args.take("x")
+    })
+    .invisible(),
     builtin("stdres", "object", |r, args| r.call("rstandard.lm", args![args.value("object")?]))
         .help("Residuals scaled to unit variance.", "stdres(lm(dist ~ speed, cars))[1:3]"),
     builtin("studres", "object", |r, args| r.call("rstudent.lm", args![args.value("object")?]))
@@ -41,6 +59,28 @@ fn huber(r: &Interp, args: &mut Args) -> Result {
         }
         centre = next;
     }
+}
+
+/// Newton's method, from the approximation of McCullagh and Nelder (1989), section 8.3.6.
+fn gamma_shape(_: &Interp, args: &mut Args) -> Result {
+    let fit = args.value("object")?;
+    let (y, means, weights) =
+        (fit.require("y")?.reals()?, fit.require("fitted.values")?.reals()?, fit.require("prior.weights")?.reals()?);
+    let cases = || y.iter().zip(means.iter()).zip(weights.iter()).filter(|(_, weight)| **weight > 0.0);
+    let mean_deviance = number_in(fit, "deviance")? / number_in(fit, "df.residual")?;
+    let (mut shape, mut information) = ((6.0 + 2.0 * mean_deviance) / (mean_deviance * (6.0 + mean_deviance)), NA_REAL);
+    for _ in 0..args.count("it.lim")?.min(1000) {
+        let score = |((y, mean), weight): ((&f64, &f64), &f64)| {
+            weight * (1.0 - y / mean + (weight * shape * y / mean).ln() - digamma(weight * shape))
+        };
+        information = cases().map(|(_, weight)| weight * (weight * trigamma(weight * shape) - 1.0 / shape)).sum();
+        let step = cases().map(score).sum::<f64>() / information;
+        shape += step;
+        if step.abs() <= args.real("eps.max")? {
+            break;
+        }
+    }
+    Ok(Record::new().with("alpha", shape).with("SE", information.recip().sqrt()).class("gamma.shape"))
 }
 
 /// The standard errors are by the delta method.

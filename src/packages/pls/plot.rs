@@ -8,6 +8,11 @@ use crate::format::number;
 use crate::packages::graphics::{Options, with_par};
 
 declare!(
+    builtin("biplot.mvr", "x, comps = 1:2, ...", |r, args| {
+        let part = |name: &str| args.value("x")?.require(name)?.subset(&[Value::Missing, args.value("comps")?.clone()], false);
+        Options::dots(args).or("main", "X scores and X loadings").call(r, "biplot", args![part("scores")?, part("loadings")?])
+    })
+    .invisible(),
     builtin(
         "plot.mvr",
         "x, plottype = c(\"prediction\", \"validation\", \"coefficients\", \"scores\", \"loadings\", \"correlation\"), ...",

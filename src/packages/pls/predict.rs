@@ -6,6 +6,10 @@ use crate::numeric::linalg::{Matrix, View, dot, product};
 use crate::packages::modelling::{Model, labelled, matching_columns, new_data, number_in, pad};
 
 declare!(
+    builtin("model.matrix.mvr", "object, ...", |r, args| {
+        let model = Model::of_fit(r, args.value("object")?)?;
+        predictors(&model).map(|(x, names)| labelled(x, model.frame.row_labels(), names))
+    }),
     builtin("coef.mvr", "object, ncomp = object$ncomp, comps, intercept = FALSE, ...", coefficients),
     builtin(
         "predict.mvr",

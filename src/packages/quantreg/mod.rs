@@ -4,6 +4,7 @@ mod anova;
 mod bootstrap;
 mod covariance;
 mod fit;
+mod local;
 mod methods;
 mod plot;
 mod rank_intervals;

@@ -11,3 +11,7 @@ tryCatch(nls(rate ~ a * b * conc, Puromycin, c(a = 1, b = 2)), error = condition
 signif(coef(nls(density ~ SSlogis(log(conc), top, middle, scale), DNase[DNase$Run == 1, ])), 4)
 signif(coef(nls(height ~ SSasymp(age, top, start, rate), Loblolly)), 4)
 signif(coef(summary(update(fit, algorithm = "port", lower = c(0, 0.08))))[, 1:2], 4)
+
+# A start from which halved steps stall, and a bound that holds.
+nls(dist ~ a * exp(b * speed), cars, list(a = 1, b = 0.5), algorithm = "port", control = list(maxiter = 200))$m$deviance()
+signif(coef(nls(dist ~ a * speed^b, cars, list(a = 1, b = 1), algorithm = "port", upper = c(10, 1.2))), 6)

@@ -22,16 +22,13 @@ declare!(
     builtin("crPlot", "model, variable, order = 1, ...", one_term)
         .also("ceresPlot")
         .lazy("variable")
-        .lacks("order")
         .invisible()
         .help("One plot of partial residuals.", "crPlot(lm(mpg ~ wt + hp, mtcars), \"wt\")"),
 );
 fn all_terms(r: &Interp, args: &mut Args) -> Result {
     let (subject, is_ceres) = (Subject::of(r, args)?, args.name() == "ceresPlots");
     let mut terms = subject.chosen_terms()?;
-    if subject.options.real("order", 1.0) != 1.0 {
-        bail!("yhat's crPlots() does not support the argument 'order'");
-    } else if is_ceres {
+    if is_ceres {
         let count = terms.len();
         terms.retain(|&term| is_plain_number(&subject, term));
         if terms.len() < count {
@@ -68,8 +65,17 @@ fn component(subject: &Subject, options: &Options, term: usize, is_ceres: bool) 
         bail!("{} plots not available for models with interactions.", if is_ceres { "ceres" } else { "C+R" });
     }
     let Some(variable) = subject.variable(term)? else { bail!("{name} is a matrix, and cannot be plotted") };
+    let order = options.real("order", 1.0).min(subject.model.x.rows as f64) as i32;
     let y = if is_ceres {
-        conditional_residuals(subject, term)?
+        joined_residuals(subject, term, &smooths_on(subject, term)?)?
+    } else if order > 1 && is_plain_number(subject, term) {
+        let rows = subject.model.x.rows;
+        let x = &subject.model.x.to_vec()[subject.columns_of(term)[0] * rows..][..rows];
+        joined_residuals(
+            subject,
+            term,
+            &Vec::from_iter((2..=order).flat_map(|power| x.iter().map(move |x| x.powi(power)))),
+        )?
     } else {
         r.call("residuals", args![&subject.cases.fit, "type" => "partial"])?
             .subset(&[Value::Missing, (term + 1).into()], true)?
@@ -95,11 +101,22 @@ fn component(subject: &Subject, options: &Options, term: usize, is_ceres: bool) 
         .with_attr("row.names", &subject.cases.labels[..]))
 }
 
-/// The partial residuals of a term that is joined by the smooths on it of the other numeric predictors.
-fn conditional_residuals(subject: &Subject, term: usize) -> Result {
+/// The smooths on a term of the other numeric predictors, one after another.
+fn smooths_on(subject: &Subject, term: usize) -> Result<Vec<f64>> {
     if !is_plain_number(subject, term) {
         bail!("ceres plots not available for factors");
     }
+    let (x, mut smooths) = (subject.model.x.to_vec(), Vec::new());
+    let column = |term: usize| &x[subject.columns_of(term)[0] * subject.model.x.rows..][..subject.model.x.rows];
+    for other in (0..subject.labels().len()).filter(|&other| other != term && is_plain_number(subject, other)) {
+        let variables = Record::new().with("x", column(term)).with("z", column(other));
+        smooths.extend_from_slice(&closure(subject.r, "fitted(loess(z ~ x))", variables)?.reals()?);
+    }
+    Ok(smooths)
+}
+
+/// The partial residuals of a numeric term that is joined by more columns.
+fn joined_residuals(subject: &Subject, term: usize, columns: &[f64]) -> Result {
     let fit = LinearFit::read(&subject.cases.fit)?;
     let working: Vec<f64> = subject
         .model
@@ -113,14 +130,9 @@ fn conditional_residuals(subject: &Subject, term: usize) -> Result {
         .enumerate()
         .map(|(row, y)| y - subject.model.offset.as_ref().map_or(0.0, |offset| offset[row]))
         .collect();
-    let mut whole = Regression { x: subject.model.x.to_vec(), y, weights: fit.weights.as_deref().map(<[f64]>::to_vec) };
+    let whole = Regression { x: subject.model.x.to_vec(), y, weights: fit.weights.as_deref().map(<[f64]>::to_vec) };
     let (own, first_added) = (subject.columns_of(term)[0], whole.columns());
-    for other in (0..subject.labels().len()).filter(|&other| other != term && is_plain_number(subject, other)) {
-        let variables =
-            Record::new().with("x", whole.column(own)).with("z", whole.column(subject.columns_of(other)[0]));
-        let smooth = closure(subject.r, "fitted(loess(z ~ x))", variables)?;
-        whole = whole.and(&smooth.reals()?);
-    }
+    let whole = whole.and(columns);
     let augmented = whole.fit()?;
     let mut partial = augmented.residuals;
     for column in (first_added..whole.columns()).chain([own]).filter(|&at| !augmented.coefficients[at].is_nan()) {

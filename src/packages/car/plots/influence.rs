@@ -1,15 +1,20 @@
 //! Plots of leverage, studentised residuals and Cook's distances.
 
-use super::marks::{Labels, PALETTE, feature, open, scatter, shown_if_any, translucent};
+use super::marks::{Labels, PALETTE, feature, open, paired, scatter, shown_if_any, translucent};
+use super::page::Subject;
 use crate::eval::abbreviated;
 use crate::eval::prelude::*;
 use crate::numeric::summation::mean;
 use crate::packages::car::residual_tests::outlier_p_values;
 use crate::packages::graphics::{Options, with_par};
 use crate::packages::grdevices::finite_range;
-use crate::packages::stats::diagnostics::{Cases, Cloud};
+use crate::packages::stats::diagnostics::{Cases, Cloud, largest};
 
 declare!(
+    builtin("dfbetaPlots", "model, terms = ~., intercept = FALSE, id.n = 0, ...", changes)
+        .also("dfbetasPlots")
+        .invisible()
+        .help("Plots how much each row moves each coefficient.", "dfbetasPlots(lm(mpg ~ wt + hp, mtcars))"),
     builtin(
         "influencePlot",
         "model, scale = 10, xlab = \"Hat-Values\", ylab = \"Studentized Residuals\", id = TRUE, fill = TRUE, fill.col, \
@@ -39,9 +44,9 @@ fn bubbles(r: &Interp, args: &mut Args) -> Result {
         "abline",
         args!["v" => [2.0, 3.0].map(|multiple| multiple * mean(&x)), "h" => [-2.0, 0.0, 2.0], "lty" => 2],
     )?;
-    let largest = finite_range(&distances)[1];
+    let greatest = finite_range(&distances)[1];
     let shares: Vec<f64> =
-        distances.iter().map(|distance| if distance.is_finite() { distance / largest } else { 0.0 }).collect();
+        distances.iter().map(|distance| if distance.is_finite() { distance / greatest } else { 0.0 }).collect();
     let opacity = if args.flag("fill")? { args.real("fill.alpha")? } else { 0.0 };
     let shades: Vec<Value> = (0..=20)
         .map(|step| translucent(r, options.get("fill.col"), opacity * f64::from(step) / 20.0))
@@ -66,6 +71,26 @@ fn bubbles(r: &Interp, args: &mut Args) -> Result {
         args,
         (!rows.is_empty()).then(|| table.data_frame().with_attr("row.names", rows.gather(&labels.names))).into(),
     )
+}
+
+fn changes(r: &Interp, args: &mut Args) -> Result {
+    let (subject, measure) = (Subject::of(r, args)?, args.name().trim_end_matches("Plots"));
+    let (table, labels) = (r.call(measure, args![args.value("model")?])?, &subject.cases.labels);
+    let mut columns: Vec<usize> = subject.chosen_terms()?.iter().flat_map(|&term| subject.columns_of(term)).collect();
+    if args.flag("intercept")? && subject.model.x.has_intercept {
+        columns.insert(0, 0);
+    }
+    let x = Vec::from_iter((1..=labels.len()).map(|row| row as f64));
+    subject.page(&format!("{measure} Plots"), columns.len(), &|at, options| {
+        let name = subject.model.x.names.label_at(columns[at]);
+        let y = subject.cases.keep(&table.subset(&[Value::Missing, name.clone().into()], true)?)?.into_reals()?;
+        let cloud = paired(&x, &y)?;
+        scatter(r, &options.clone().or("xlab", "Index").or("ylab", name), cloud)?;
+        let sizes = Vec::from_iter(y.iter().map(|change| change.abs()));
+        cloud.label(r, &Options::default(), &largest(&sizes, args.count("id.n")?), labels)?;
+        r.call("abline", args!["h" => 0.0, "lty" => 2])
+    })?;
+    Ok(Value::Null)
 }
 
 fn by_index(r: &Interp, args: &mut Args) -> Result {

@@ -5,6 +5,7 @@ mod boxes;
 mod components;
 mod ellipses;
 mod influence;
+mod inverse;
 mod marks;
 mod page;
 mod quantiles;
@@ -13,3 +14,6 @@ mod scatter;
 mod smoothers;
 mod subsets;
 mod transformations;
+mod univariate;
+
+pub use page::page;

@@ -68,23 +68,33 @@ impl<'a> Subject<'a> {
         self.cases.keep(&column).map(Some)
     }
 
-    /// Draws `count` panels in a grid under one title, and gives what each returns.
     pub fn page(&self, title: &str, count: usize, panel: &dyn Fn(usize, &Options) -> Result) -> Result<Vec<Value>> {
-        let options = self.options.clone().with("main", "");
-        let draw = || (0..count).map(|at| panel(at, &options)).collect::<Result<Vec<Value>>>();
-        let layout = self.options.reals("layout")?;
-        if count == 0 {
-            bail!("No plots specified");
-        } else if count == 1 || layout.iter().any(|side| side.is_nan()) {
-            return draw();
-        }
-        let grid = if layout.is_empty() { grid_for(count).to_vec() } else { layout };
-        with_par(self.r, args!["mfrow" => grid, "oma" => [0.0, 0.0, 1.5, 0.0], "mar" => [5.1, 4.1, 1.1, 2.1]], || {
-            let results = draw()?;
-            let title = self.options.get("main").cloned().unwrap_or_else(|| title.into());
-            self.r.call("mtext", args![title, "outer" => true, "cex" => 1.2]).map(|_| results)
-        })
+        page(self.r, &self.options, title, count, panel)
     }
+}
+
+/// Draws `count` panels in a grid under one title, and gives what each returns.
+pub fn page(
+    r: &Interp,
+    whole: &Options,
+    title: &str,
+    count: usize,
+    panel: &dyn Fn(usize, &Options) -> Result,
+) -> Result<Vec<Value>> {
+    let options = whole.clone().with("main", "");
+    let draw = || (0..count).map(|at| panel(at, &options)).collect::<Result<Vec<Value>>>();
+    let layout = whole.reals("layout")?;
+    if count == 0 {
+        bail!("No plots specified");
+    } else if count == 1 || layout.iter().any(|side| side.is_nan()) {
+        return draw();
+    }
+    let grid = if layout.is_empty() { grid_for(count).to_vec() } else { layout };
+    with_par(r, args!["mfrow" => grid, "oma" => [0.0, 0.0, 1.5, 0.0], "mar" => [5.1, 4.1, 1.1, 2.1]], || {
+        let results = draw()?;
+        let title = whole.get("main").cloned().unwrap_or_else(|| title.into());
+        r.call("mtext", args![title, "outer" => true, "cex" => 1.2]).map(|_| results)
+    })
 }
 
 pub(super) fn grid_for(panels: usize) -> [f64; 2] {

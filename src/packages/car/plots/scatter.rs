@@ -14,6 +14,19 @@ use crate::packages::stats::descriptive::closure;
 use crate::packages::stats::diagnostics::Cloud;
 
 declare!(
+    builtin("sp", "...", |r, args| r.call("scatterplot", args.supplied()))
+        .transparent()
+        .help("Short for scatterplot.", "sp(dist ~ speed, data = cars)"),
+    builtin("regLine", "mod, col = \"blue\", lwd = 2, ...", |r, args| {
+        let (fit, pen) = (args.value("mod")?, Options::all(args).without("mod").or("col", "blue").or("lwd", 2));
+        let x = r.call("[", args![r.call("model.matrix", args![fit])?, true, 2])?.into_reals()?;
+        let ([intercept, slope], ends) = (&r.call("coef", args![fit])?.into_reals()?[..], finite_range(&x)) else {
+            bail!("regLine needs a fit with an intercept and one slope");
+        };
+        Cloud { x: &ends, y: &ends.map(|end| intercept + slope * end) }.draw(r, "lines", &pen).map(|()| Value::Null)
+    })
+    .invisible()
+    .help("Adds a fitted line over the range of the data.", "plot(cars); regLine(lm(dist ~ speed, cars))"),
     builtin(
         "scatterplot",
         "x, y, boxplots, regLine = TRUE, legend = TRUE, id = FALSE, ellipse = FALSE, grid = TRUE, smooth = TRUE, groups, \
@@ -139,7 +152,8 @@ fn layers(r: &Interp, options: &Options, cloud: Cloud, names: &[Text]) -> Result
     if !is_apart {
         summaries(r, &options.for_item("col", 0), cloud, true)?;
     }
-    crate::value::concatenate(&labelled)
+    let all = crate::value::concatenate(&labelled)?;
+    if all.is_empty() { Ok(all) } else { r.call("sort", args![all]) }
 }
 
 fn summaries(r: &Interp, options: &Options, cloud: Cloud, with_spread: bool) -> Result<()> {

@@ -1,14 +1,10 @@
-//! Plots that suggest a power for the response: spread against level (Tukey 1977), the inverse response plot (Cook and
-//! Weisberg 1994), and the profile likelihood (Box and Cox 1964).
+//! Plots that suggest a power for the response: spread against level (Tukey 1977), and the profile likelihood (Box and
+//! Cox 1964).
 
-use super::marks::{Labels, PALETTE, feature, line_through, members, open, pen, scatter};
-use super::page::Subject;
+use super::marks::{Labels, feature, line_through, members, open, pen, scatter};
 use super::smoothers::add_smooth;
 use crate::eval::prelude::*;
-use crate::format::number;
-use crate::numeric::descriptive::{even_grid, extremes, five_numbers};
-use crate::numeric::optimise::brent;
-use crate::numeric::rounding::round;
+use crate::numeric::descriptive::five_numbers;
 use crate::packages::car::powers::Family;
 use crate::packages::graphics::Options;
 use crate::packages::grdevices::finite_range;
@@ -41,10 +37,6 @@ declare!(
         args.take("x")
     })
     .invisible(),
-    builtin("inverseResponsePlot", "model, lambda = c(-1, 0, 1), robust = FALSE, family = \"bcPower\", ...", inverse_response)
-        .also("invResPlot")
-        .lacks("robust")
-        .help("Plots fitted values against the response, with power curves.", "inverseResponsePlot(lm(dist ~ speed, cars))"),
     builtin(
         "boxCox",
         "object, lambda = seq(-2, 2, 1/10), plotit = TRUE, interp = plotit, eps, xlab, ylab, main, family = \"bcPower\", \
@@ -115,38 +107,6 @@ fn spread_of_residuals(r: &Interp, args: &mut Args) -> Result {
     add_smooth(r, &options, &pen(&options, 1).with("lty", 1), cloud, false)?;
     Labels::new(r, feature(&options, "id", false), &cases.labels, &["x", "y"])?.on_rows(&rows).show(r, cloud)?;
     Ok(Record::new().with("PowerTransformation", power).class("spreadLevelPlot"))
-}
-
-fn inverse_response(r: &Interp, args: &mut Args) -> Result {
-    let (subject, family) = (Subject::of(r, args)?, Family::named(args.text("family")?)?);
-    let (x, y) = (subject.cases.keep(subject.model.response()?)?.into_reals()?, subject.cases.measure("fitted")?);
-    let fit = |power: f64| Regression::on_constant(y.clone()).and(&family.apply(&x, power, false)?).fit();
-    let best = brent::minimise(
-        &mut |power| fit(power).map(|fit| fit.sum_of_squares),
-        (-10.0, 10.0),
-        brent::DEFAULT_TOLERANCE,
-    )?;
-    let (powers, (low, high)) = ([&[best.x][..], &args.reals("lambda")?].concat(), extremes(&x));
-    let options =
-        subject.options.clone().or("xlab", subject.response_name()).or("ylab", "yhat").or("col.lines", PALETTE);
-    scatter(r, &options, Cloud { x: &x, y: &y })?;
-    let (grid, mut sums) = (even_grid(low, high, 100), Vec::new());
-    for (at, &power) in powers.iter().enumerate() {
-        let line = fit(power)?;
-        let curve: Vec<f64> = family
-            .apply(&grid, power, false)?
-            .iter()
-            .map(|x| line.coefficients[0] + line.coefficients[1] * x)
-            .collect();
-        Cloud { x: &grid, y: &curve }.draw(r, "lines", &pen(&options, at).with("lty", at + 1))?;
-        sums.push(line.sum_of_squares);
-    }
-    let names: Value = powers.iter().map(|&power| number(round(power, 2.0), 7)).collect();
-    let look =
-        args!["lty" => Value::range(1, powers.len()), "lwd" => 2, "col" => options.get("col.lines"), "bty" => "n"];
-    r.call("legend", args!["bottomright", "legend" => names, "title" => "\u{3bb}"].into_iter().chain(look))?;
-    Labels::new(r, feature(&options, "id", false), &subject.cases.labels, &["x"])?.show(r, Cloud { x: &x, y: &y })?;
-    Ok(Record::new().with("lambda", powers).with("RSS", sums).data_frame())
 }
 
 fn profile(r: &Interp, args: &mut Args) -> Result {

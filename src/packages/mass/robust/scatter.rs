@@ -75,5 +75,5 @@ fn heavy_tailed(r: &Interp, args: &mut Args) -> Result {
         .with("n.obs", x.nrows())
         .with_some("wt", args.given("wt"))
         .with_some("cor", args.flag("cor")?.then(|| r.call("cov2cor", args![&scatter])).transpose()?);
-    Ok(fit.with("call", args.matched_call()).with("iter", steps.unwrap_or(args.count("maxit")?)).build())
+    Ok(fit.with("call", args.matched_call()).with("iter", steps.map_or(args.count("maxit")?, |last| last - 1)).build())
 }

@@ -3,7 +3,6 @@
 use crate::eval::prelude::*;
 use crate::numeric::descriptive::quantiles;
 use crate::numeric::linalg::dot;
-use crate::numeric::summation::mean;
 use crate::packages::base::printing::with_first;
 use crate::packages::modelling::*;
 use crate::packages::stats::linear::print_lower_triangle;
@@ -94,7 +93,7 @@ fn summarise(r: &Interp, args: &mut Args) -> Result {
     let deviation = (dot(&squares, &cases) / (count - columns)).sqrt() * correction / slope;
 
     if args.choice("method")? == "XtWX" {
-        let typical = mean(&shares);
+        let typical = dot(&shares, &cases) / count;
         weights.iter_mut().zip(&shares).for_each(|(weight, share)| *weight *= share / typical);
     }
     let triangle = r.call("qr.R", args![r.call("qr", args![weighted_design(r, fit, weights)?])?])?;

@@ -94,7 +94,23 @@ fn print_summary(r: &Interp, args: &mut Args) -> Result {
         outln!(r, "\nDeviance Residuals: ");
         r.print_with(&shown, &r.style().digits(digits).gap(2).na(""))?;
     }
+    r.write("\n");
     print_estimates(r, summary, args)?;
+    print_deviances(r, summary, digits)?;
+    outln!(
+        r,
+        "AIC: {}\n\nNumber of Fisher Scoring iterations: {}",
+        number(part("aic")?, (digits + 1).max(4)),
+        part("iter")?
+    );
+    print_correlation(r, summary, args)?;
+    r.write("\n");
+    args.take("x")
+}
+
+/// The dispersion, the deviances and the rows left out.
+pub fn print_deviances(r: &Interp, summary: &Value, digits: usize) -> Result<()> {
+    let part = |name: &str| number_in(summary, name);
     outln!(
         r,
         "\n(Dispersion parameter for {} family taken to be {})\n",
@@ -108,13 +124,5 @@ fn print_summary(r: &Interp, args: &mut Args) -> Result {
         outln!(r, "{label:>8} deviance: {deviance}  on {df:>width$}  degrees of freedom");
     }
     print_missing(r, summary);
-    outln!(
-        r,
-        "AIC: {}\n\nNumber of Fisher Scoring iterations: {}",
-        number(part("aic")?, (digits + 1).max(4)),
-        part("iter")?
-    );
-    print_correlation(r, summary, args)?;
-    r.write("\n");
-    args.take("x")
+    Ok(())
 }

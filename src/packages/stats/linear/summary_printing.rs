@@ -45,6 +45,7 @@ fn print_summary(r: &Interp, args: &mut Args) -> Result {
     } else {
         outln!(r, "ALL {rank} residuals are 0: no residual degrees of freedom!");
     }
+    r.write("\n");
     print_estimates(r, summary, args)?;
     let sigma = shown_rounded(r, number_in(summary, "sigma")?, digits);
     outln!(r, "\nResidual standard error: {sigma} on {df} degrees of freedom");
@@ -72,16 +73,16 @@ pub fn print_estimates(r: &Interp, summary: &Value, args: &Args) -> Result<()> {
     let (aliased, mut table) = (summary.require("aliased")?, summary.require("coefficients")?.clone());
     match aliased.logicals()?.iter().filter(|&&flag| flag != 0).count() {
         _ if aliased.is_empty() => {
-            outln!(r, "\nNo Coefficients");
+            outln!(r, "No Coefficients");
             return Ok(());
         }
         count if count > 0 && table.is_matrix() && table.nrow() + count == aliased.len() => {
-            outln!(r, "\nCoefficients: ({count} not defined because of singularities)");
+            outln!(r, "Coefficients: ({count} not defined because of singularities)");
             table = table
                 .select_rows(&rows_of_estimates(aliased)?)
                 .with_dimnames(aliased.names_value(), table.column_names());
         }
-        _ => outln!(r, "\nCoefficients:"),
+        _ => outln!(r, "Coefficients:"),
     }
     let style = CoefficientTable {
         stars: args.given("signif.stars").and_then(Value::as_flag),

@@ -16,7 +16,6 @@ declare!(
         let distances = args.value("x")?;
         square(distances, distances.reals()?.into_owned(), 0.0)
     }),
-    builtin("dim.dist", "x", |_, args| Ok([size_of_distances(args.value("x")?)?; 2].into())),
     builtin("labels.dist", "object, ...", |_, args| Ok(args.value("object")?.attr("Labels").into())),
     builtin("print.dist", "x, diag = NULL, upper = NULL, digits = getOption(\"digits\"), ...", print).invisible(),
 );

@@ -105,7 +105,8 @@ fn nls(r: &Interp, args: &mut Args) -> Result {
         root_weights: root_weights(weights)?,
         bounds,
     };
-    if args.choice_of("algorithm", &["default", "plinear", "port"])? == "plinear" {
+    let algorithm = args.choice_of("algorithm", &["default", "plinear", "port"])?;
+    if algorithm == "plinear" {
         model.make_partially_linear()?;
     }
     let start = crate::value::unlist(&model.layout, true, true)?;
@@ -128,15 +129,19 @@ fn nls(r: &Interp, args: &mut Args) -> Result {
         }
     };
     let solver = GaussNewton { model: &model, free: (0..start.len()).collect(), control: Control::of(&control) };
-    let outcome = solver.run(start.reals()?.into_owned(), &trace)?;
+    let run = if algorithm == "port" { GaussNewton::run_damped } else { GaussNewton::run };
+    let outcome = run(&solver, start.reals()?.into_owned(), &trace)?;
     match &outcome.failure {
         Some((_, message)) if control.require("warnOnly")?.is_true() => warn(message),
         Some((_, message)) => bail!("{message}"),
         None => {}
     }
-    let (code, message) = outcome.failure.clone().unwrap_or((0, "converged".into()));
-    let convergence =
-        Record::new().with("isConv", code == 0).with("finIter", outcome.iterations).with("finTol", outcome.offset);
+    let success = if algorithm == "port" { (4, "relative convergence (4)") } else { (0, "converged") };
+    let (code, message) = outcome.failure.clone().unwrap_or((success.0, success.1.into()));
+    let convergence = Record::new()
+        .with("isConv", outcome.failure.is_none())
+        .with("finIter", outcome.iterations)
+        .with("finTol", outcome.offset);
     let classes = frame.as_ref().map(|frame| predictor_classes(r, frame, &model.mean)).transpose()?;
     Ok(Record::new()
         .with("m", accessors(&model, &formula, outcome, start.names_value())?)

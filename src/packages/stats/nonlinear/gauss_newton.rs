@@ -1,4 +1,4 @@
-//! Gauss-Newton iterations with step halving, which stop on the relative offset criterion (Bates and Watts 1981).
+//! Gauss-Newton iterations, with step halving or Marquardt's (1963) damping, which stop on the relative offset criterion (Bates and Watts 1981).
 
 use super::model::Model;
 use crate::eval::prelude::*;
@@ -36,7 +36,8 @@ pub(super) struct Linearised {
     pub fitted: Value,
     pub residuals: Vec<f64>,
     pub gradient: Vec<f64>,
-    /// Of the gradient without the parameters that press against a bound.
+    /// The gradient without the parameters that press against a bound, and its decomposition.
+    movable: Vec<f64>,
     qr: Qr<'static>,
     is_singular: bool,
     pub deviance: f64,
@@ -79,7 +80,7 @@ impl GaussNewton<'_> {
             movable.extend(column.iter().map(|&slope| if is_blocked { 0.0 } else { slope }));
             count += usize::from(!is_blocked);
         }
-        let qr = Qr::new(movable, residuals.len(), self.free.len(), DEFAULT_TOLERANCE);
+        let qr = Qr::new(movable.clone(), residuals.len(), self.free.len(), DEFAULT_TOLERANCE);
         let is_singular = qr.rank < count;
         Ok(Linearised {
             parameters,
@@ -87,9 +88,58 @@ impl GaussNewton<'_> {
             deviance: dot(&residuals, &residuals),
             residuals,
             gradient,
+            movable,
             qr,
             is_singular,
         })
+    }
+
+    /// The point that a step reaches within the bounds, and its deviance.
+    fn stepped(&self, from: &Linearised, increment: &[f64], factor: f64) -> Result<(Vec<f64>, f64)> {
+        let mut trial = from.parameters.clone();
+        for (&at, change) in self.free.iter().zip(increment) {
+            let (lowest, highest) = self.model.bounds_of(at);
+            trial[at] = (trial[at] + factor * change).max(lowest).min(highest);
+        }
+        let trial = self.model.projected(trial)?;
+        let residuals = self.model.residuals(&self.model.finite_values(&trial)?)?;
+        Ok((trial, dot(&residuals, &residuals)))
+    }
+
+    /// Damps the steps instead of halving them, which copes with poor starts and exact fits. It goes on for as long
+    /// as the deviance falls.
+    pub fn run_damped(&self, start: Vec<f64>, observe: &dyn Fn(&Linearised, f64)) -> Result<Outcome> {
+        let mut point = self.linearise(self.model.projected(start)?)?;
+        if point.is_singular {
+            bail!("singular gradient matrix at initial parameter estimates");
+        }
+        let (mut damping, mut iterations, mut sizes) = (1e-6, 0, vec![0.0; self.free.len()]);
+        let most = 20 * self.control.most_iterations.min(1000);
+        while point.relative_offset(self.control) > 1e-7 && damping < 1e12 && iterations < most {
+            check_interrupt()?;
+            let (rows, count) = (point.residuals.len(), sizes.len());
+            let mut design = Vec::new();
+            for (at, column) in point.movable.chunks(rows).enumerate() {
+                sizes[at] = dot(column, column).max(sizes[at]);
+                design.extend(
+                    column
+                        .iter()
+                        .copied()
+                        .chain((0..count).map(|row| f64::from(row == at) * (damping * sizes[at]).sqrt())),
+                );
+            }
+            let target = [&point.residuals[..], &vec![0.0; count]].concat();
+            let increment = Qr::new(design, rows + count, count, 1e-12).coefficients(&target, 0.0);
+            match self.stepped(&point, &increment, 1.0) {
+                Ok((trial, deviance)) if deviance < point.deviance => {
+                    observe(&point, point.relative_offset(self.control));
+                    (point, damping, iterations) = (self.linearise(trial)?, (damping / 5.0).max(1e-20), iterations + 1);
+                }
+                _ => damping *= 4.0,
+            }
+        }
+        let failure = (iterations == most).then(|| (10, "iteration limit reached without convergence (10)".into()));
+        Ok(Outcome { offset: point.relative_offset(self.control), point, iterations, failure })
     }
 
     /// `observe` hears of each point reached and its relative offset.
@@ -119,14 +169,8 @@ impl GaussNewton<'_> {
                     let (factor, least) = (c_format("%g", factor), c_format("%g", control.least_factor));
                     break 'iterations Some((2, format!("step factor {factor} reduced below 'minFactor' of {least}")));
                 }
-                let mut trial = point.parameters.clone();
-                for (&at, change) in self.free.iter().zip(&increment) {
-                    let (lowest, highest) = self.model.bounds_of(at);
-                    trial[at] = (trial[at] + factor * change).max(lowest).min(highest);
-                }
-                let trial = self.model.projected(trial)?;
-                let residuals = self.model.residuals(&self.model.finite_values(&trial)?)?;
-                if dot(&residuals, &residuals) <= point.deviance {
+                let (trial, deviance) = self.stepped(&point, &increment, factor)?;
+                if deviance <= point.deviance {
                     (point, factor, iterations) = (self.linearise(trial)?, f64::min(2.0 * factor, 1.0), iterations + 1);
                     break;
                 }

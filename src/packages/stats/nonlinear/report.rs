@@ -119,6 +119,10 @@ fn summary(r: &Interp, args: &mut Args) -> Result {
 fn print_convergence(r: &Interp, fit: &Value, digits: usize) -> Result<()> {
     let info = fit.require("convInfo")?;
     let converged = info.require("isConv")?.is_true();
+    if number_in(info, "stopCode")? > 3.0 {
+        outln!(r, "\nAlgorithm \"port\", convergence message: {}", info.require("stopMessage")?.label_at(0));
+        return Ok(());
+    }
     outln!(
         r,
         "\nNumber of iterations {}: {} ",

@@ -93,9 +93,7 @@ fn isoreg(r: &Interp, args: &mut Args) -> Result {
     let Points { x, y } = finite_points(r, args)?;
     // Tied points go in falling order, which makes them share one level.
     let mut rows = order(&x);
-    if !x.is_sorted() {
-        rows.sort_by(|&a, &b| x[a].total_cmp(&x[b]).then(y[b].total_cmp(&y[a])));
-    }
+    rows.sort_by(|&a, &b| x[a].total_cmp(&x[b]).then(y[b].total_cmp(&y[a])));
     let ordered: Vec<f64> = rows.iter().map(|&row| y[row]).collect();
     let (mut levels, mut knots, mut totals) = (Vec::new(), Vec::new(), vec![0.0]);
     for (level, count) in isotonic(&ordered) {
@@ -103,7 +101,7 @@ fn isoreg(r: &Interp, args: &mut Args) -> Result {
         knots.push(levels.len());
     }
     ordered.iter().for_each(|y| totals.push(totals[totals.len() - 1] + y));
-    let positions = (!x.is_sorted()).then(|| rows.iter().map(|row| row + 1).collect::<Value>());
+    let positions = (!x.is_sorted_by(|a, b| a < b)).then(|| rows.iter().map(|row| row + 1).collect::<Value>());
     let fit = Record::new().with("x", x).with("y", y).with("yf", levels).with("yc", totals).with("iKnots", knots);
     Ok(fit.with("isOrd", positions.is_none()).with("ord", positions).with("call", args.matched_call()).class("isoreg"))
 }
@@ -123,7 +121,7 @@ fn print_isoreg(r: &Interp, args: &mut Args) -> Result {
     match fit.field("ord") {
         None => r.write("  initially ordered 'x'\n"),
         Some(rows) => {
-            r.write("  (x, y) ordering:");
+            r.write("  (x,y) ordering:");
             r.call("str", args![rows])?;
         }
     }
