@@ -1,7 +1,8 @@
 # Alice fits w'x by least squares, and Bob fits v'(A x). Checked on simulated data:
 # (a) If A is invertible they fit the same function.  (b) Can a singular A do better?
 # (c) Which penalty keeps Bob level with Alice's lambda w'w?  (d) Solving a penalty v'M v with plain least squares.
-source(Find(file.exists, c("../helpers.R", "scripts/helpers.R")))
+folders <- c(file.path(dirname(sub("--file=", "", commandArgs())), ".."), "..", "scripts")
+source(Find(file.exists, file.path(folders, "helpers.R")))
 set.seed(1)
 X <- matrix(rnorm(20 * 4), 20)
 truth <- c(1, -2, 0, 0)

@@ -1,6 +1,7 @@
 # Draw the contours of sigmoid(v'x + b) for v = (1, 2) and b = 5, with the contour at 0.5 and the vector v.
 # What are the contours in three dimensions?
-source(Find(file.exists, c("../helpers.R", "scripts/helpers.R")))
+folders <- c(file.path(dirname(sub("--file=", "", commandArgs())), ".."), "..", "scripts")
+source(Find(file.exists, file.path(folders, "helpers.R")))
 v <- c(1, 2)
 b <- 5
 x1 <- seq(-8, 4, by = 0.1)

@@ -3,7 +3,8 @@
 # (a) Why are many weights near zero at h = 0.2, and more at h = 1?
 # (b) Is the h with the least training cost a good choice?
 # (c) What goes wrong when the outputs lie in [1000, 1010], and what mends it?
-source(Find(file.exists, c("../helpers.R", "scripts/helpers.R")))
+folders <- c(file.path(dirname(sub("--file=", "", commandArgs())), ".."), "..", "scripts")
+source(Find(file.exists, file.path(folders, "helpers.R")))
 set.seed(3)
 simulate <- function(n) {
   x <- runif(n, -1, 1)

@@ -1,7 +1,8 @@
 # One step of least angle regression by hand, on the sheet's five rows. Find the predictors most correlated with the
 # residuals and regress the residuals on them; take a step of length 1; report the change in the residual sum of
 # squares and the new active set. As on the sheet, a correlation is the plain inner product x'r.
-source(Find(file.exists, c("../helpers.R", "scripts/helpers.R")))
+folders <- c(file.path(dirname(sub("--file=", "", commandArgs())), ".."), "..", "scripts")
+source(Find(file.exists, file.path(folders, "helpers.R")))
 X <- cbind(x1 = c(4.5, 5.2, 5.7, 4.6, 5.0), x2 = c(2.3, 3.4, 4.4, 3.6, 3.3), x3 = c(1.3, 1.4, 1.5, 1.0, 1.4))
 y <- c(0.3, 0.2, 0.4, 0.2, 0.2)
 beta <- c(intercept = -0.1, x1 = 0, x2 = 0.05, x3 = 0.2)

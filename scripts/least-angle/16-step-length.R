@@ -1,7 +1,8 @@
 # The step of exercise 15 again, now only as long as it takes for an inactive predictor to become as correlated with
 # the residuals as the active one. Find that length, the new coefficients, correlations and active set, and say what
 # the next step will do.
-source(Find(file.exists, c("../helpers.R", "scripts/helpers.R")))
+folders <- c(file.path(dirname(sub("--file=", "", commandArgs())), ".."), "..", "scripts")
+source(Find(file.exists, file.path(folders, "helpers.R")))
 library(lars)
 X <- cbind(x1 = c(4.5, 5.2, 5.7, 4.6, 5.0), x2 = c(2.3, 3.4, 4.4, 3.6, 3.3), x3 = c(1.3, 1.4, 1.5, 1.0, 1.4))
 y <- c(0.3, 0.2, 0.4, 0.2, 0.2)

@@ -1,6 +1,7 @@
 # For each species of iris, how well do the petals' length and width predict the sepals' length, and their width?
 # Twelve plots: the path of the coefficients and the cross-validated error, for 2 targets and 3 species.
-source(Find(file.exists, c("../helpers.R", "scripts/helpers.R")))
+folders <- c(file.path(dirname(sub("--file=", "", commandArgs())), ".."), "..", "scripts")
+source(Find(file.exists, file.path(folders, "helpers.R")))
 library(lars)
 set.seed(8)
 results <- NULL

@@ -1,6 +1,7 @@
 # What happens to the least squares solution when (a) k is added to every output, (b) every output is multiplied by k,
 # and (c) the points are rotated? The data are simulated.
-source(Find(file.exists, c("../helpers.R", "scripts/helpers.R")))
+folders <- c(file.path(dirname(sub("--file=", "", commandArgs())), ".."), "..", "scripts")
+source(Find(file.exists, file.path(folders, "helpers.R")))
 set.seed(1)
 X <- matrix(runif(100, -2, 2), 50, dimnames = list(NULL, 1:2))
 y <- drop(1 + X %*% c(0.8, -0.3)) + rnorm(50, sd = 0.5)

@@ -1,6 +1,7 @@
 # The urban share of a country's population against its GNP per head. Does a line fit, and which transformation makes
 # linear regression apply? The sheet gives only a picture, so 120 countries of that shape are simulated.
-source(Find(file.exists, c("../helpers.R", "scripts/helpers.R")))
+folders <- c(file.path(dirname(sub("--file=", "", commandArgs())), ".."), "..", "scripts")
+source(Find(file.exists, file.path(folders, "helpers.R")))
 set.seed(1995)
 gnp <- exp(runif(120, log(100), log(40000)))
 urban <- pmin(pmax(-38 + 11.5 * log(gnp) + rnorm(120, sd = 8), 2), 100)

@@ -1,6 +1,7 @@
 # Height is predicted from weight and age, and a ten-foot man of 40 who weighs 200 pounds joins the data. How far does
 # he move the fit, and which changes to the objective resist him? The other 30 people are simulated.
-source(Find(file.exists, c("../helpers.R", "scripts/helpers.R")))
+folders <- c(file.path(dirname(sub("--file=", "", commandArgs())), ".."), "..", "scripts")
+source(Find(file.exists, file.path(folders, "helpers.R")))
 library(MASS)
 set.seed(3)
 people <- data.frame(weight = runif(30, 100, 210), age = runif(30, 18, 60))

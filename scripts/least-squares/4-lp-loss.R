@@ -1,6 +1,7 @@
 # Minimise the sum of |error|^p in place of squares. How can it be computed for a general p, what goes wrong as p moves
 # away from 2, and is p < 2 more robust to outliers? The data are simulated.
-source(Find(file.exists, c("../helpers.R", "scripts/helpers.R")))
+folders <- c(file.path(dirname(sub("--file=", "", commandArgs())), ".."), "..", "scripts")
+source(Find(file.exists, file.path(folders, "helpers.R")))
 library(quantreg)
 set.seed(4)
 x <- runif(50, 0, 10)

@@ -1,6 +1,7 @@
 # Fit polynomials of rising degree to a few noisy points, print their coefficients, and find what causes overfitting.
 # The data are simulated from a sine.
-source(Find(file.exists, c("../helpers.R", "scripts/helpers.R")))
+folders <- c(file.path(dirname(sub("--file=", "", commandArgs())), ".."), "..", "scripts")
+source(Find(file.exists, file.path(folders, "helpers.R")))
 set.seed(5)
 simulate <- function(n) {
   x <- seq(0, 1, length.out = n)

@@ -1,6 +1,7 @@
 # When does the design lack full column rank, what goes wrong, and how can one still solve least squares? How does that
 # relate to X'X being positive definite? The data are simulated.
-source(Find(file.exists, c("../helpers.R", "scripts/helpers.R")))
+folders <- c(file.path(dirname(sub("--file=", "", commandArgs())), ".."), "..", "scripts")
+source(Find(file.exists, file.path(folders, "helpers.R")))
 library(MASS)
 set.seed(6)
 a <- rnorm(20)

@@ -4,7 +4,8 @@
 # (c) Fit again without those, and compare.
 # (d) Repeat that until it settles, also with several predictors.
 # Optional argument: the path of regression-benchmark.Rdata.
-source(Find(file.exists, c("../helpers.R", "scripts/helpers.R")))
+folders <- c(file.path(dirname(sub("--file=", "", commandArgs())), ".."), "..", "scripts")
+source(Find(file.exists, file.path(folders, "helpers.R")))
 data <- benchmark_data()
 
 error_band <- function(fit) qnorm(c(0.025, 0.975), sd = sd(residuals(fit)))

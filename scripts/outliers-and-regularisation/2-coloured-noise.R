@@ -1,7 +1,8 @@
 # Coloured noise. Two outputs are a linear map A of two inputs, and the noise enters with the inputs.
 # (a) Simulate 100 rows, fit them with lm, and look for correlation in the residuals.
 # (b) Find the mean and covariance of the noise when inputs and outputs are both measured with error.
-source(Find(file.exists, c("../helpers.R", "scripts/helpers.R")))
+folders <- c(file.path(dirname(sub("--file=", "", commandArgs())), ".."), "..", "scripts")
+source(Find(file.exists, file.path(folders, "helpers.R")))
 library(car)
 set.seed(2)
 A <- rbind(c(1, 8), c(1, 1))

@@ -2,7 +2,8 @@
 # (a) Fit y = a x^2 + b with rq, and with a gradient descent of our own.
 # (b) Fit a Laplace distribution to the residuals, draw its 95% band, and compare with least squares.
 # Optional argument: the path of regression-benchmark.Rdata.
-source(Find(file.exists, c("../helpers.R", "scripts/helpers.R")))
+folders <- c(file.path(dirname(sub("--file=", "", commandArgs())), ".."), "..", "scripts")
+source(Find(file.exists, file.path(folders, "helpers.R")))
 library(quantreg)
 data <- benchmark_data()
 
@@ -48,7 +49,7 @@ grid <- data.frame(x = seq(min(data$x), max(data$x), length.out = 100))
 plot(y ~ x, data, pch = 20, cex = 0.6, col = "grey50", main = "LAD and its 95% band", ylim = range(data$y) + c(0, 0.2))
 matlines(grid$x, outer(predict(lad, grid), c(0, band), "+"), lty = c(1, 2, 2), lwd = 2, col = "navy")
 lines(grid$x, predict(squares, grid), lwd = 2, col = "firebrick")
-legend("topleft", c("LAD", "Least squares"), lwd = 2, col = c("navy", "firebrick"), bty = "n")
+legend("topleft", c("LAD", "Least squares"), lwd = 2, col = c("navy", "firebrick"), bg = "white", cex = 0.8)
 p <- ppoints(length(errors))
 laplace <- centre + sign(p - 0.5) * qexp(abs(2 * p - 1), 1 / spread)
 qqplot(laplace, errors, pch = 20, cex = 0.6, xlab = "Laplace quantiles", ylab = "Residuals", main = "Q-Q plot")

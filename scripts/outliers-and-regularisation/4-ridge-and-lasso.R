@@ -2,7 +2,8 @@
 # (a) With y = x1 plus noise, how do lm's coefficients and predictions vary at noise levels 0, 0.1, 1 and 10?
 # (b) The same for ridge regression with lambda = 10 and 10^6.
 # (c) With five inputs that matter, up to what noise does the lasso pick those five first in 95% of runs?
-source(Find(file.exists, c("../helpers.R", "scripts/helpers.R")))
+folders <- c(file.path(dirname(sub("--file=", "", commandArgs())), ".."), "..", "scripts")
+source(Find(file.exists, file.path(folders, "helpers.R")))
 library(MASS)
 library(lars)
 set.seed(4)

@@ -4,8 +4,9 @@
 # (c) Find them by the lasso at its first five critical points, and compare.
 # A long nnet fit magnifies rounding errors, so its numbers differ between machines. They are given as messages, and
 # only what holds on every machine is printed.
-source(Find(file.exists, c("../helpers.R", "scripts/helpers.R")))
-source(Find(file.exists, c("../networks.R", "scripts/networks.R")))
+folders <- c(file.path(dirname(sub("--file=", "", commandArgs())), ".."), "..", "scripts")
+source(Find(file.exists, file.path(folders, "helpers.R")))
+source(Find(file.exists, file.path(folders, "networks.R")))
 library(nnet)
 library(MASS)
 library(lars)

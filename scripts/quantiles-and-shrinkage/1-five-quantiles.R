@@ -1,7 +1,8 @@
 # Fit linear quantile regressions for five quantiles on four fifths of the competition data (8,000 rows). On the rest,
 # compare their RMSE, their mean prediction, and their predictions for five rows.
 # Optional argument: the path of a CSV file with the response in its last column.
-source(Find(file.exists, c("../helpers.R", "scripts/helpers.R")))
+folders <- c(file.path(dirname(sub("--file=", "", commandArgs())), ".."), "..", "scripts")
+source(Find(file.exists, file.path(folders, "helpers.R")))
 library(quantreg)
 data <- competition_data()
 set.seed(1)

@@ -2,7 +2,8 @@
 # (b) Spoil one training response of the prostate data more and more, and follow the test RMSE of least squares and of
 #     least absolute deviations.
 # Optional argument: the path of prostate.data.
-source(Find(file.exists, c("../helpers.R", "scripts/helpers.R")))
+folders <- c(file.path(dirname(sub("--file=", "", commandArgs())), ".."), "..", "scripts")
+source(Find(file.exists, file.path(folders, "helpers.R")))
 library(quantreg)
 prostate <- prostate_data()
 

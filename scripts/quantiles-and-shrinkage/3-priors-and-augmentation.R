@@ -2,7 +2,8 @@
 # (a) Ridge is the posterior mode under a normal prior.  (b) The lasso is that under a double exponential prior.
 # (c) Ridge is least squares with rows added.  (d) Added rows also give an L1 penalty, if the loss is absolute.
 # Optional argument: the path of prostate.data.
-source(Find(file.exists, c("../helpers.R", "scripts/helpers.R")))
+folders <- c(file.path(dirname(sub("--file=", "", commandArgs())), ".."), "..", "scripts")
+source(Find(file.exists, file.path(folders, "helpers.R")))
 library(MASS)
 library(lars)
 library(quantreg)

@@ -1,6 +1,7 @@
 # One predictor, no intercept, and a tight bound s: on the sum of squared coefficients for ridge, and on the sum of
 # their sizes for the lasso. What happens to each when a copy of the predictor is added? The data are simulated.
-source(Find(file.exists, c("../helpers.R", "scripts/helpers.R")))
+folders <- c(file.path(dirname(sub("--file=", "", commandArgs())), ".."), "..", "scripts")
+source(Find(file.exists, file.path(folders, "helpers.R")))
 set.seed(4)
 x <- rnorm(50)
 y <- 3 * x + rnorm(50)

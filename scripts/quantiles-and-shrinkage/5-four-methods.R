@@ -1,7 +1,8 @@
 # Ridge, the lasso, variable selection or principal components: which suits (a) a few important variables, and (b) an
 # important subspace of few dimensions? Each belief is simulated, and the four are then tried on the prostate data.
 # Optional argument: the path of prostate.data.
-source(Find(file.exists, c("../helpers.R", "scripts/helpers.R")))
+folders <- c(file.path(dirname(sub("--file=", "", commandArgs())), ".."), "..", "scripts")
+source(Find(file.exists, file.path(folders, "helpers.R")))
 library(MASS)
 library(lars)
 prostate <- prostate_data()

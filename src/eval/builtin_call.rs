@@ -12,6 +12,20 @@ impl Interp {
     #[inline]
     pub(super) fn call_builtin_at(&self, builtin: &Builtin, site: &CallSite, invocation: &Invocation) -> Result {
         let (entry, env) = (self.entry(builtin), invocation.caller);
+        if let (Some(shortcut), [Argument { name: None, node }], false) =
+            (entry.declaration.shortcut, &site.args[..], site.has_dots)
+        {
+            let value = self.execute_or_missing(node, env)?;
+            if !entry.name.has_methods_for_plain_values()
+                && let Some(number) = shortcut.of_value(&value)
+            {
+                self.visible.set(true);
+                return Ok(number.into_value());
+            }
+            let mut args = Vec::with_capacity(1);
+            Arg::push(&mut args, None, value, node.expr.clone());
+            return self.call_builtin(builtin, args, invocation);
+        }
         let signature = entry.signature();
         let dispatches = entry.declaration.is_generic && !builtin.is_default_method && !site.args.is_empty();
         let dispatches_later =

@@ -4,9 +4,9 @@ use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 use super::Interp;
-use super::declaration::Shortcut;
 use super::node::{Access, Argument, Brackets, CallSite, Kind, Node, Replacement, Step, Variable};
 use super::scalar::Scalar;
+use super::shortcut::Shortcut;
 use super::unboxed::{Evaluator, evaluator};
 use crate::value::{Arithmetic, Call, Comparison, Function, Logic, Result, Symbol, Tagged, Value, check_stack};
 

@@ -1,5 +1,6 @@
 //! How a builtin is declared: once, beside its body. The linker gathers the declarations into one slice.
 
+use super::shortcut::Shortcut;
 use super::{Args, Interp};
 use crate::value::{Result, Type, Value, bail};
 
@@ -17,18 +18,6 @@ pub(super) enum Visibility {
 pub(super) enum Definition {
     Function(Body),
     Constant(fn() -> Value),
-}
-
-/// How a loop can do without a call.
-#[derive(Clone, Copy)]
-pub(super) enum Shortcut {
-    /// With the narrowest type for which the result is a double.
-    Map(fn(f64) -> f64, Type),
-    /// The result has the wider type of the two.
-    Choice(fn(f64, f64) -> f64),
-    Count(fn(&Value) -> Option<usize>),
-    /// The function is the user's, and may turn out to run unboxed.
-    Closure,
 }
 
 /// Lists of names are separated by spaces.
@@ -130,8 +119,13 @@ impl Declaration {
         Self { shortcut: Some(Shortcut::Map(on_scalar, Type::Real)), ..self }
     }
 
-    /// Which of two plain numbers, neither of them missing, the body gives.
-    pub const fn choice(self, choose: fn(f64, f64) -> f64) -> Self {
+    /// What the body gives for one plain vector of doubles that is not empty. A `NaN` sends the call to the body.
+    pub const fn summary(self, summarise: fn(&[f64]) -> f64) -> Self {
+        Self { shortcut: Some(Shortcut::Summary(summarise)), ..self }
+    }
+
+    /// As [`Declaration::summary`], for a body that picks one of the numbers, and takes them as two arguments too.
+    pub const fn choice(self, choose: fn(&[f64]) -> f64) -> Self {
         Self { shortcut: Some(Shortcut::Choice(choose)), ..self }
     }
 

@@ -22,6 +22,7 @@ mod operators;
 mod output;
 mod registry;
 mod scalar;
+mod shortcut;
 mod signature;
 mod suggest;
 mod unboxed;

@@ -3,8 +3,8 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use super::declaration::Shortcut;
 use super::scalar::Scalar;
+use super::shortcut::Shortcut;
 use super::unboxed::Evaluator;
 use crate::value::{Arithmetic, Code, Comparison, Function, Logic, Symbol, Value};
 

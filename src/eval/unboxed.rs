@@ -7,9 +7,9 @@
 use smallvec::SmallVec;
 
 use super::call::Compiled;
-use super::declaration::Shortcut;
 use super::node::{Argument, Brackets, CallSite, Kind, Node, Variable};
 use super::scalar::Scalar;
+use super::shortcut::Shortcut;
 use crate::numeric::check_interrupt;
 use crate::value::{Arg, Arithmetic, Binding, Closure, Data, Env, Symbol, Type, Value, View, check_stack};
 
@@ -237,7 +237,12 @@ pub(super) fn evaluator(kind: &Kind, is_tail: bool) -> Option<Evaluator> {
         Kind::Index(_, site) => {
             (matches!(site.args.len(), 2..=4) && is_place(&site.args[0].node) && all(&site.args[1..]), element)
         }
-        Kind::Call(site) => (site.shortcut.is_some() && all(&site.args), call),
+        Kind::Call(site) => match (site.shortcut?, &site.args[..]) {
+            (Shortcut::Summary(_) | Shortcut::Choice(_) | Shortcut::Count(_), [x]) => {
+                (x.name.is_none() && is_place(&x.node), call)
+            }
+            _ => (all(&site.args), call),
+        },
         _ => return None,
     };
     is_known.then_some(evaluator)
@@ -308,21 +313,12 @@ fn call(scope: &Scope, node: &Node) -> Option<Scalar> {
         };
         return scope.env.read_inherited(function.name, &function.slot, call)?;
     }
-    let number = match ((*shortcut)?, &args[..]) {
-        (Shortcut::Map(map, narrowest), [x]) => map(scope.operand(&x.node).filter(|x| x.element >= narrowest)?.number),
-        (Shortcut::Choice(choose), [x, y]) => {
-            let (x, y) = (scope.any(&x.node)?, scope.any(&y.node)?);
-            let chosen =
-                Scalar { number: choose(x.number, y.number), element: x.element.max(y.element).max(Type::Integer) };
-            return (!x.number.is_nan() && !y.number.is_nan()).then_some(chosen);
-        }
-        (Shortcut::Count(count), [x]) => {
-            let counted = |x: &Value| if may_have_methods(x) { None } else { Scalar::of(&count(x)?.into()) };
-            return scope.read(&x.node, &counted);
-        }
-        _ => return None,
-    };
-    (!number.is_nan()).then_some(Scalar::real(number))
+    match ((*shortcut)?, &args[..]) {
+        (map @ Shortcut::Map(..), [x]) => map.of_number(scope.operand(&x.node)?),
+        (choice @ Shortcut::Choice(_), [x, y]) => choice.of_pair(scope.any(&x.node)?, scope.any(&y.node)?),
+        (other, [x]) if !function.name.has_methods_for_plain_values() => scope.read(&x.node, &|x| other.of_value(x)),
+        _ => None,
+    }
 }
 
 fn element(scope: &Scope, node: &Node) -> Option<Scalar> {

@@ -2,16 +2,15 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use encoding_rs::Encoding;
 
 use super::compression::read_all;
-use super::disk::{cannot_write, open_for_writing};
+use super::disk::{Pieces, open_for_writing, replace_file_in_pieces, write_pieces};
 use super::encoding::{encode, into_text};
-use super::{Archive, Compression, decompress, fetch, read_file, replace_file};
+use super::{Archive, Compression, decompress, fetch, read_file};
 use crate::value::{Env, Result, Symbol, Text, Value, bail};
 
 /// What a connection leads to.
@@ -119,7 +118,9 @@ impl Connection {
     pub fn close(&mut self) -> Result<()> {
         self.publish(true);
         match (std::mem::replace(&mut self.state, State::Closed), &self.target) {
-            (State::Collecting { bytes, append }, Target::File(..)) => self.write_whole(&[&bytes], append),
+            (State::Collecting { bytes, append }, Target::File(..)) => {
+                self.write_whole(&mut std::iter::once(Ok(bytes[..].into())), append)
+            }
             _ => Ok(()),
         }
     }
@@ -167,38 +168,44 @@ impl Connection {
     }
 
     /// `append` matters only if the connection is closed.
-    pub fn write_text(&mut self, pieces: &[&str], append: bool) -> Result<()> {
-        let encoded = pieces.iter().map(|piece| encode(piece, self.encoding)).collect::<Result<Vec<_>>>()?;
-        self.write_bytes(&encoded.iter().map(AsRef::as_ref).collect::<Vec<_>>(), append)
+    pub fn write_text(&mut self, text: &str, append: bool) -> Result<()> {
+        self.write_bytes(&encode(text, self.encoding)?, append)
     }
 
-    pub fn write_bytes(&mut self, pieces: &[&[u8]], append: bool) -> Result<()> {
+    /// As [`Connection::write_text`], for more text than is worth holding at once.
+    pub fn write_texts(&mut self, texts: &mut dyn Iterator<Item = Result<String>>, append: bool) -> Result<()> {
+        let encoding = self.encoding;
+        let encoded = |text: String| match encoding {
+            None => Ok(text.into_bytes().into()),
+            Some(_) => Ok(encode(&text, encoding)?.into_owned().into()),
+        };
+        self.write(&mut texts.map(|text| text.and_then(encoded)), append)
+    }
+
+    pub fn write_bytes(&mut self, bytes: &[u8], append: bool) -> Result<()> {
+        self.write(&mut std::iter::once(Ok(bytes.into())), append)
+    }
+
+    fn write(&mut self, pieces: Pieces, append: bool) -> Result<()> {
         match &mut self.state {
             State::Closed => return self.write_whole(pieces, append),
-            State::WritingFile(file) => {
-                let written = pieces.iter().try_for_each(|piece| file.write_all(piece));
-                written.map_err(|error| cannot_write(self.description.as_ref(), &error))?;
-            }
-            State::Collecting { bytes, .. } => pieces.iter().for_each(|piece| bytes.extend(*piece)),
+            State::WritingFile(file) => write_pieces(file, self.description.as_ref(), pieces)?,
+            State::Collecting { bytes, .. } => bytes.extend_from_slice(&joined(pieces)?),
             _ => bail!("cannot write to this connection"),
         }
         self.publish(false);
         Ok(())
     }
 
-    fn write_whole(&self, pieces: &[&[u8]], append: bool) -> Result<()> {
+    fn write_whole(&self, pieces: Pieces, append: bool) -> Result<()> {
         let Target::File(path, compression) = &self.target else { bail!("cannot write to this connection") };
-        let store = |pieces: &[&[u8]]| {
-            if !append {
-                return replace_file(path, pieces);
-            }
-            let mut file = open_for_writing(path, true)?;
-            pieces.iter().try_for_each(|piece| file.write_all(piece)).map_err(|error| cannot_write(path, &error))
+        let store = |pieces: Pieces| match append {
+            true => write_pieces(&mut open_for_writing(path, true)?, path, pieces),
+            false => replace_file_in_pieces(path, pieces),
         };
-        match (compression, pieces) {
-            (Compression::None, _) => store(pieces),
-            (_, [whole]) => store(&[&compression.compress(whole)?]),
-            _ => store(&[&compression.compress(&pieces.concat())?]),
+        match compression {
+            Compression::None => store(pieces),
+            _ => store(&mut std::iter::once(Ok(Cow::Borrowed(&compression.compress(&joined(pieces)?)?[..])))),
         }
     }
 
@@ -225,4 +232,12 @@ impl Connection {
             env.set(*name, lines);
         }
     }
+}
+
+fn joined<'a>(pieces: Pieces<'_, 'a>) -> Result<Cow<'a, [u8]>> {
+    let mut whole = pieces.next().transpose()?.unwrap_or_default();
+    for piece in pieces {
+        whole.to_mut().extend_from_slice(&piece?);
+    }
+    Ok(whole)
 }

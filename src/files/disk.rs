@@ -1,5 +1,6 @@
 //! Reading whole files, and replacing them so that a failure loses nothing.
 
+use std::borrow::Cow;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -58,18 +59,31 @@ pub(super) fn open_for_writing(path: &Path, append: bool) -> Result<File> {
     opened.map_err(|error| cannot_open(path, &error))
 }
 
-pub(super) fn cannot_write(path: &Path, error: &io::Error) -> Error {
+fn cannot_write(path: &Path, error: &io::Error) -> Error {
     Error::new(format!("cannot write to '{}': {}", path.display(), reason(error)))
 }
 
-/// Writes the pieces to a new file beside the old, which it replaces only when all are there.
-pub fn replace_file(path: &Path, pieces: &[&[u8]]) -> Result<()> {
-    let write = |file: &mut File| pieces.iter().try_for_each(|piece| file.write_all(piece));
+/// Bytes that are made as they are written.
+pub(super) type Pieces<'a, 'b> = &'a mut dyn Iterator<Item = Result<Cow<'b, [u8]>>>;
+
+pub(super) fn write_pieces(file: &mut File, path: &Path, pieces: Pieces) -> Result<()> {
+    for piece in pieces {
+        file.write_all(&piece?).map_err(|error| cannot_write(path, &error))?;
+    }
+    Ok(())
+}
+
+/// Writes to a new file beside the old, which it replaces only when all is there.
+pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    replace_file_in_pieces(path, &mut std::iter::once(Ok(bytes.into())))
+}
+
+pub(super) fn replace_file_in_pieces(path: &Path, pieces: Pieces) -> Result<()> {
     let failed = |error: io::Error| cannot_write(path, &error);
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
     let old = fs::symlink_metadata(&target).ok();
     if path.starts_with("/dev") || old.as_ref().is_some_and(|old| !old.is_file()) {
-        return write(&mut open_for_writing(path, false)?).map_err(failed);
+        return write_pieces(&mut open_for_writing(path, false)?, path, pieces);
     } else if old.is_some() {
         // Renaming would get round a file's being read-only.
         open_for_writing(path, true)?;
@@ -81,7 +95,7 @@ pub fn replace_file(path: &Path, pieces: &[&[u8]]) -> Result<()> {
     }
     let draft = tempfile::Builder::new().prefix(".yhat").make_in(folder, |draft| File::create_new(draft));
     let mut draft = draft.map_err(|error| cannot_open(path, &error))?;
-    write(draft.as_file_mut()).map_err(failed)?;
+    write_pieces(draft.as_file_mut(), path, pieces)?;
     if let Some(old) = old {
         draft.as_file().set_permissions(old.permissions()).map_err(failed)?;
     }

@@ -1,7 +1,7 @@
 //! `== != < > <= >=` and `& | !` on vectors, without dispatch.
 
 use super::recycle::{combine, result_attributes};
-use super::{Data, Element, NA_LOGICAL, Result, Text, Type, Value, View, bail, collate};
+use super::{Data, Element, NA_LOGICAL, Result, Text, Type, Value, View, bail, collate, real_to_integer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Comparison {
@@ -70,6 +70,14 @@ fn comparable(value: &Value) -> Result {
     }
 }
 
+/// Integers, or one double that is an integer's equal: `id < 5` need not convert every `id`.
+fn is_whole(x: &Value) -> bool {
+    match x.view() {
+        View::Real(&[only]) => f64::from(real_to_integer(only)) == only && only.abs() < 2e9,
+        _ => x.type_of() < Type::Real,
+    }
+}
+
 pub fn compare(op: Comparison, a: &Value, b: &Value) -> Result {
     let (a, b) = (comparable(a)?, comparable(b)?);
     let attributes = result_attributes(&a, &b, false)?;
@@ -81,7 +89,7 @@ pub fn compare(op: Comparison, a: &Value, b: &Value) -> Result {
         Type::Complex => bail!("invalid comparison with complex values"),
         _ if a.type_of() == Type::Raw => return compare(op, &a.coerce(Type::Integer)?, &b),
         _ if b.type_of() == Type::Raw => return compare(op, &a, &b.coerce(Type::Integer)?),
-        Type::Real => op.on_numbers(&a.reals()?, &b.reals()?),
+        Type::Real if !is_whole(&a) || !is_whole(&b) => op.on_numbers(&a.reals()?, &b.reals()?),
         _ => op.on_numbers(&a.integers()?, &b.integers()?),
     };
     Ok(Value::new(Data::Logical(flags), attributes))

@@ -16,7 +16,7 @@ use super::vector::Storage;
 use super::{Attributes, Data, Env, Value};
 
 /// The memory that watched environments may gain before a collection, unless more than that was found alive.
-const LEAST_BUDGET: usize = 16 << 20;
+const LEAST_BUDGET: usize = 2 << 20;
 const BYTES_PER_OBJECT: usize = 256;
 
 #[derive(Default)]

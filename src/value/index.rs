@@ -23,12 +23,17 @@ impl Value {
             _ if !self.type_of().is_vector() => Err(self.not_subsettable()),
             (_, [] | [Value::Missing]) => Ok(self.clone()),
             (_, [index]) => self.subset_vector(index, drop),
-            (_, [rows, columns]) if let (Some((height, width)), 1) = (self.matrix_dim(), self.attributes().len()) => {
+            (_, [rows, columns])
+                if let Some((height, width)) = self.matrix_dim()
+                    && self.attr("dimnames").is_none()
+                    && !self.is_object() =>
+            {
                 let rows = Positions::resolve_within(rows, height, None)?;
                 let columns = Positions::resolve_within(columns, width, None)?;
                 check_length::<f64>(rows.len() as f64 * columns.len() as f64)?;
                 let is_vector = drop && (rows.len() == 1 || columns.len() == 1);
-                let shape = (!is_vector).then(|| Attributes::of_matrix(rows.len(), columns.len())).unwrap_or_default();
+                let shape =
+                    if is_vector { Attributes::default() } else { Attributes::of_matrix(rows.len(), columns.len()) };
                 Ok(Value::new(map_view!(self.view(), |cells| gather_block(cells, height, &rows, &columns)), shape))
             }
             _ => {
@@ -237,6 +242,14 @@ fn gather_block<T: Element>(cells: &[T], height: usize, rows: &Positions, column
         return columns.clone().map(|column| cells[column * height + rows.start].clone()).collect();
     }
     let mut block = Vec::with_capacity(rows.len() * columns.len());
+    if let (Positions::Span(rows), Positions::Each(columns), false) = (rows, columns, columns.has_na())
+        && rows.len() == height
+    {
+        for run in columns.chunk_by(|column, next| column + 1 == *next) {
+            block.extend_from_slice(&cells[run[0] * height..][..run.len() * height]);
+        }
+        return block;
+    }
     for column in columns.iter() {
         let cells = if column == NA_POSITION { &[] } else { &cells[column * height..][..height] };
         rows.gather_into(cells, &mut block);

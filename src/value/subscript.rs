@@ -5,6 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::{Element, NA_INTEGER, Result, Text, Value, View, bail, integer_to_real};
+use crate::numeric::linalg::vectorised;
 
 /// The position that an `NA` subscript, or a name that is not there, stands for.
 pub const NA_POSITION: usize = usize::MAX;
@@ -162,7 +163,11 @@ impl Positions {
 }
 
 fn flagged(flags: &[i32], extent: usize) -> Vec<usize> {
-    if flags.len() < extent || flags.contains(&NA_INTEGER) {
+    let (count, union) = vectorised(
+        #[inline(always)]
+        || flags.iter().fold((0, 0), |(count, union), &flag| (count + usize::from(flag != 0), union | flag)),
+    );
+    if flags.len() < extent || union & NA_INTEGER != 0 {
         let recycled = flags.iter().cycle().take(extent.max(flags.len())).enumerate();
         return recycled
             .filter(|(_, flag)| **flag != 0)
@@ -170,11 +175,14 @@ fn flagged(flags: &[i32], extent: usize) -> Vec<usize> {
             .collect();
     }
     // Without a branch on each flag, which the processor could not predict.
-    let count = flags.iter().filter(|&&flag| flag != 0).count();
+    const BLOCK: usize = 32;
     let (mut positions, mut next) = (vec![0; count + 1], 0);
-    for (at, &flag) in flags.iter().enumerate() {
-        positions[next] = at;
-        next += usize::from(flag != 0);
+    let blocks = flags.chunks(BLOCK).enumerate().filter(|(_, block)| block.iter().fold(0, |any, flag| any | flag) != 0);
+    for (index, block) in blocks {
+        for (at, &flag) in block.iter().enumerate() {
+            positions[next] = index * BLOCK + at;
+            next += usize::from(flag != 0);
+        }
     }
     positions.truncate(count);
     positions

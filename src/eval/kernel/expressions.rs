@@ -4,9 +4,9 @@ use super::machine::{Element, Instruction, Register};
 use super::variables::find;
 use super::{Operand, Translator};
 use crate::eval::call::Compiled;
-use crate::eval::declaration::Shortcut;
 use crate::eval::node::{Argument, Brackets, CallSite, Kind, Node};
 use crate::eval::scalar::Scalar;
+use crate::eval::shortcut::Shortcut;
 use crate::eval::unboxed::{keeps_attributes, may_have_methods};
 use crate::value::{Arithmetic, Closure, Comparison, Env, Logic, Symbol, Type, Value};
 
@@ -202,10 +202,7 @@ impl Translator<'_> {
                 let element = a.element.max(b.element).max(Type::Integer);
                 self.compute(element, |chosen| Instruction::Choose(chosen, a.register, b.register, choose))
             }
-            (Shortcut::Count(count), [x]) => {
-                let size = count(&context.place(&x.node).filter(|x| !may_have_methods(x))?)?;
-                self.variables.constant(Scalar::of(&size.into())?)
-            }
+            (count @ Shortcut::Count(_), [x]) => self.variables.constant(count.of_value(&context.place(&x.node)?)?),
             _ => None,
         }
     }

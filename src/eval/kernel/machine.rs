@@ -31,7 +31,7 @@ pub(super) enum Instruction {
     Arithmetic(Register, Arithmetic, Register, Register),
     Compare(Register, Comparison, Register, Register),
     Map(Register, Register, fn(f64) -> f64),
-    Choose(Register, Register, Register, fn(f64, f64) -> f64),
+    Choose(Register, Register, Register, fn(&[f64]) -> f64),
     Copy(Register, Register),
     /// Gives up unless the register holds one of R's integers.
     RequireInteger(Register),
@@ -154,7 +154,7 @@ impl Machine<'_> {
                     (target, u8::from(op.holds(known(read(a))?, known(read(b))?)).into())
                 }
                 Instruction::Map(target, x, map) => (target, known(map(chained(x)))?),
-                Instruction::Choose(target, a, b, choose) => (target, choose(known(read(a))?, known(read(b))?)),
+                Instruction::Choose(target, a, b, choose) => (target, known(choose(&[read(a), read(b)]))?),
                 Instruction::Copy(target, x) => (target, read(x)),
                 Instruction::RequireInteger(x) => {
                     let whole = read(x) as i32;

@@ -40,7 +40,7 @@ fn round_trip(random: &mut StdRng, rows: usize) {
         [Cells::Integers(&integers), Cells::Texts { texts: (&texts).into(), quoted: true }, Cells::Reals(&reals)];
     let title = ["", "Trial results\n\n", "Made by: Ann\nOn: Monday\n"][random.random_range(0..3)];
     let header = style.header(&["n".into(), "label".into(), "x".into()], random.random());
-    let text = format!("{title}{header}{}", style.rows(&columns, rows).unwrap().concat());
+    let text = format!("{title}{header}{}", style.rows(&columns, rows).collect::<Result<String, _>>().unwrap());
     let shown: String = text.chars().take(500).collect();
     match &read(&text, Some(b','), false).expect(&shown)[..] {
         [Data::Integer(n), Data::Text(label), Data::Real(x)] => {

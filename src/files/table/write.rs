@@ -8,7 +8,9 @@ use crate::numeric::check_interrupt;
 use crate::value::number_text::{FULL_DIGITS, Notation, scipen};
 use crate::value::{NA_INTEGER, Result, Text};
 
-const BLOCK_CELLS: usize = 1 << 15;
+const BLOCK_CELLS: usize = 1 << 13;
+/// So many blocks are formatted before any is written.
+const WAVE: usize = 32;
 
 /// One column.
 pub enum Cells<'a> {
@@ -38,9 +40,9 @@ impl Style<'_> {
     }
 
     /// The rows, in blocks. A column that is too short has missing values.
-    pub fn rows(&self, columns: &[Cells], rows: usize) -> Result<Vec<String>> {
+    pub fn rows(&self, columns: &[Cells], rows: usize) -> impl Iterator<Item = Result<String>> {
         let (block_rows, penalty) = (BLOCK_CELLS.div_ceil(columns.len().max(1)), scipen());
-        let block = |number: usize| {
+        let block = move |number: usize| {
             let span = number * block_rows..rows.min((number + 1) * block_rows);
             let mut text = String::with_capacity(span.len() * columns.len() * 18);
             for row in span {
@@ -58,7 +60,9 @@ impl Style<'_> {
             }
             check_interrupt().map(|()| text)
         };
-        Ok((0..rows.div_ceil(block_rows)).into_par_iter().map(block).collect::<Result<_, _>>()?)
+        let count = rows.div_ceil(block_rows);
+        let wave = move |first: usize| Vec::from_par_iter((first..count.min(first + WAVE)).into_par_iter().map(block));
+        (0..count).step_by(WAVE).flat_map(wave).map(|text| Ok(text?))
     }
 
     /// `None` if the value is missing.

@@ -3,6 +3,7 @@
 use super::columns::Columns;
 use super::{Settings, Stop};
 use crate::numeric::check_interrupt;
+use crate::numeric::linalg::transposed_times_vector;
 
 /// A weighted sum of squares, as a function of the coefficients.
 pub trait Quadratic {
@@ -111,6 +112,12 @@ impl<'a> Descent<'a> {
         (0..self.slopes.len())
             .filter(|&column| !self.is_strong[column])
             .for_each(|column| self.slopes[column] = slope(column).abs());
+    }
+
+    /// As [`Descent::measure`], in one sweep over the design.
+    pub fn measure_against(&mut self, residuals: &[f64]) {
+        transposed_times_vector(self.columns.view(), residuals, &mut self.slopes);
+        self.slopes.iter_mut().for_each(|slope| *slope = slope.abs());
     }
 
     /// Lets in the columns whose slope exceeds their penalty at `lambda`, and says whether there were any.

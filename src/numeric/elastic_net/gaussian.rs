@@ -77,7 +77,10 @@ impl Fit for Gaussian<'_> {
         }
         loop {
             self.is_warm |= descent.settle(&mut self.squares, &mut self.beta)?;
-            descent.measure(&|column| self.squares.slope(column));
+            match &self.squares.slopes {
+                Slopes::FromResiduals(residuals) => descent.measure_against(residuals),
+                Slopes::Updated { slopes, .. } => descent.measure(&|column| slopes[column]),
+            }
             if !descent.admit(descent.lambda) {
                 return Ok(());
             }

@@ -132,7 +132,7 @@ fn transpose_strided<T: Clone>(values: &[T], rows: usize, columns: usize, stride
     for (band, target) in result.chunks_mut(height * columns).enumerate() {
         for column in 0..columns {
             let source = &values[column * stride..][band * height..rows.min((band + 1) * height)];
-            source.iter().enumerate().for_each(|(row, value)| target[row * columns + column] = value.clone());
+            target.chunks_exact_mut(columns).zip(source).for_each(|(row, value)| row[column] = value.clone());
         }
     }
     result

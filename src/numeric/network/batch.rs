@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::sigmoid::sigmoid_in_place;
-use super::{Cases, Network};
+use super::{Cases, Network, curve};
 use crate::numeric::linalg::{Matrix, View, product_into, transpose, transposed_times_vector, vectorised};
 
 const ROWS: usize = 256;
@@ -60,8 +60,12 @@ impl Batch {
     pub fn forward(&mut self, weights: &[f64]) {
         let (count, (first, second)) = (self.rows.len(), self.network.layers(weights));
         let hidden = &mut self.units.as_mut_slice()[count..][..count * self.network.hidden];
-        product_into(hidden, &self.inputs, first);
-        sigmoid_in_place(hidden);
+        if self.network.is_curve() {
+            curve::forward(first, View::of(&self.inputs).column(1), hidden);
+        } else {
+            product_into(hidden, &self.inputs, first);
+            sigmoid_in_place(hidden);
+        }
         product_into(self.outputs.as_mut_slice(), &self.units, second);
         self.network.output.activate(self.outputs.as_mut_slice(), count);
     }
@@ -75,6 +79,10 @@ impl Batch {
     pub fn backward(&mut self, weights: &[f64]) {
         let Network { hidden, inputs, .. } = self.network;
         let (first, second) = self.gradient.split_at_mut(self.network.first_layer_size());
+        if self.network.is_curve() {
+            let (x, errors) = (View::of(&self.inputs).column(1), self.output_errors.as_slice());
+            return curve::backward(&weights[first.len()..], x, View::of(&self.units), errors, [first, second]);
+        }
         product_into(second, View::of(&self.units).t(), &self.output_errors);
         let errors = self.hidden_errors.as_mut_slice();
         product_into(errors, &self.output_errors, self.network.layers(weights).1.row_block(1..1 + hidden).t());

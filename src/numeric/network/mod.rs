@@ -5,6 +5,7 @@
 //! inputs again if there are skip-layer connections.
 
 mod batch;
+mod curve;
 mod hessian;
 mod output;
 mod sigmoid;
@@ -32,6 +33,10 @@ impl Network {
     /// The number of weights into each output.
     pub fn fan_in(&self) -> usize {
         1 + self.hidden + if self.skip { self.inputs } else { 0 }
+    }
+
+    fn is_curve(&self) -> bool {
+        self.inputs == 1 && self.outputs == 1
     }
 
     fn first_layer_size(&self) -> usize {

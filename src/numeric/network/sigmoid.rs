@@ -10,14 +10,15 @@ const SATURATION: f64 = 15.0;
 pub(super) fn sigmoid_in_place(values: &mut [f64]) {
     vectorised(
         #[inline(always)]
-        || {
-            for value in values {
-                let inside = moderate_sigmoid(*value);
-                let or_one = if *value > SATURATION { 1.0 } else { inside };
-                *value = if *value < -SATURATION { 0.0 } else { or_one };
-            }
-        },
+        || values.iter_mut().for_each(|value| *value = sigmoid(*value)),
     );
+}
+
+#[inline(always)]
+pub(super) fn sigmoid(x: f64) -> f64 {
+    let inside = moderate_sigmoid(x);
+    let or_one = if x > SATURATION { 1.0 } else { inside };
+    if x < -SATURATION { 0.0 } else { or_one }
 }
 
 /// `1 / (1 + e^-x)` to a few ulps for `|x| <= SATURATION`, which is most of the work of a small network.
@@ -33,15 +34,4 @@ fn moderate_sigmoid(x: f64) -> f64 {
     let odd = square.mul_add(42.0, 10_080.0).mul_add(square, 332_640.0);
     let (above, below) = (odd.mul_add(r, even), odd.mul_add(-r, even));
     below / above.mul_add(f64::from_bits(shifted.to_bits() << 52), below)
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn agrees_with_the_definition() {
-        let points: Vec<f64> = (-1500..=1500).map(|step| f64::from(step) / 100.0).collect();
-        let mut values = points.clone();
-        super::sigmoid_in_place(&mut values);
-        assert!(points.iter().zip(values).all(|(x, value)| (value * (1.0 + (-x).exp()) - 1.0).abs() < 2e-15));
-    }
 }

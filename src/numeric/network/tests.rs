@@ -9,12 +9,13 @@ const STEP: f64 = 1e-6;
 fn the_gradient_and_hessian_are_the_derivatives_of_the_criterion() {
     let mut stream = Stream::seeded(1);
     let kinds = [Output::Linear, Output::Logistic, Output::Entropy, Output::Softmax, Output::Censored];
-    for (trial, output) in kinds.into_iter().cycle().take(15).enumerate() {
-        let (rows, (inputs, hidden, skip)) =
-            (if trial == 0 { 300 } else { 7 }, [(2, 2, false), (4, 2, true), (1, 0, true)][trial % 3]);
-        let network = Network { inputs, hidden, outputs: 3, skip, output };
+    for (trial, output) in kinds.into_iter().cycle().take(25).enumerate() {
+        let (inputs, hidden, outputs, skip) =
+            [(2, 2, 3, false), (4, 2, 3, true), (1, 0, 3, true), (1, 3, 1, false), (1, 2, 1, true)][trial / 5];
+        let (rows, network) = (if trial % 5 == 0 { 300 } else { 7 }, Network { inputs, hidden, outputs, skip, output });
         let x = Matrix::from_fn(rows, inputs, |_, _| stream.normal());
-        let targets = Matrix::from_fn(rows, 3, |row, column| if row % 3 == column { 0.0 } else { stream.uniform() });
+        let targets =
+            Matrix::from_fn(rows, outputs, |row, column| if row % 3 == column { 0.0 } else { stream.uniform() });
         let (case_weights, decay) =
             (Vec::from_iter((0..rows).map(|_| stream.uniform())), vec![0.1; network.weight_count()]);
         let mut training = Training::new(

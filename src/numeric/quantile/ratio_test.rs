@@ -11,7 +11,8 @@ use crate::numeric::sorting::key;
 /// Ties decide which of several optima is found, so they fall as in Barrodale and Roberts (1974): the candidates stand
 /// in a list, the first of the nearest is taken, and the last of the list fills its place.
 pub(super) struct Nearest {
-    heap: BinaryHeap<Reverse<(u64, usize)>>,
+    /// A distance above its row, in one number that compares without a branch.
+    heap: BinaryHeap<Reverse<u128>>,
     list: Vec<usize>,
     place_of_row: Vec<usize>,
     /// Rows at the current distance, the next one last. Some may have been taken out of turn.
@@ -29,13 +30,14 @@ impl Nearest {
             count += usize::from(is_candidate(row));
         }
         list.truncate(count);
-        let entries: Vec<_> = list.iter().map(|&row| Reverse((key(distance(row) + 0.0), row))).collect();
+        let entries: Vec<_> =
+            list.iter().map(|&row| Reverse(u128::from(key(distance(row))) << 64 | row as u128)).collect();
         Self { heap: entries.into(), list, place_of_row, tied: Vec::new(), is_tied: vec![false; rows.end] }
     }
 
     fn gather_ties(&mut self) -> Option<()> {
-        let Reverse((distance, _)) = *self.heap.peek()?;
-        while let Some(&Reverse((_, row))) = self.heap.peek().filter(|next| next.0.0 == distance) {
+        let distance = self.heap.peek()?.0 >> 64;
+        while let Some(row) = self.heap.peek().filter(|next| next.0 >> 64 == distance).map(|next| next.0 as usize) {
             self.heap.pop();
             self.tied.push(row);
             self.is_tied[row] = true;

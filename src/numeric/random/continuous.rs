@@ -29,13 +29,18 @@ impl Stream {
             return whole + fraction;
         }
         // The least of k uniforms, where k has probability (ln 2)^k / k!.
-        let (mut least, mut k, mut term, mut cumulative) = (self.uniform(), 1.0, LN_2, LN_2);
-        while fraction > cumulative && k < 16.0 {
-            k += 1.0;
-            term *= LN_2 / k;
-            cumulative += term;
-            least = least.min(self.uniform());
-        }
+        const CUMULATIVE: [f64; 15] = {
+            let (mut sums, mut term, mut index) = ([LN_2; 15], LN_2, 1);
+            while index < sums.len() {
+                term *= LN_2 / (index + 1) as f64;
+                sums[index] = sums[index - 1] + term;
+                index += 1;
+            }
+            sums
+        };
+        let more = CUMULATIVE.iter().take_while(|&&reached| fraction > reached);
+        let first = self.uniform();
+        let least = more.fold(first, |least, _| least.min(self.uniform()));
         whole + least * LN_2
     }
 

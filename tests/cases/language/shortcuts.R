@@ -42,3 +42,12 @@ f(value = , 5, 6, last = 7)
 tryCatch(f(va = 1), error = conditionMessage)
 identical(c(NA, "NA"), c("NA", NA))
 is.na(toupper(c(NA, "na")))
+
+summaries <- function(v) c(sum(v), mean(v), max(v), min(v), length(v))
+for (v in list(c(2, -1, 0.5), c(1, NA), c(NaN, 1), 1:3, -0, c(a = 1, b = 4))) print(summaries(v))
+for (i in 1:30) total <- suppressWarnings(max(numeric()))
+total
+mean.numeric <- function(x, ...) "mine"
+for (i in 1:30) average <- mean(values)
+c(average, mean(values + 1))
+list(1:4 < 2.5, c(1L, NA) == 1, c(TRUE, FALSE) >= 1, 1:2 > 3e9, which(rep(c(FALSE, TRUE), c(70, 2))), m[, c(1, 2, 2, 3)])

@@ -51,7 +51,7 @@ fn deliver(r: &Interp, args: &Args, bytes: Vec<u8>) -> Result {
     if args.value("con")?.type_of() == Type::Raw {
         return Ok(Data::Raw(bytes).into());
     }
-    Stream::of(r, args.value("con")?)?.binary()?.borrow_mut().write_bytes(&[&bytes], false)?;
+    Stream::of(r, args.value("con")?)?.binary()?.borrow_mut().write_bytes(&bytes, false)?;
     args.invisibly(Value::Null)
 }
 

@@ -115,7 +115,7 @@ fn text_connection(r: &Interp, args: &mut Args) -> Result {
     let target = Target::Memory(variable.map(|name| (name, env)));
     let mut connection = Connection::new(object.as_str().unwrap_or("NULL"), "textConnection", target);
     connection.open(mode)?;
-    connection.write_text(&[&joined_lines(earlier.strings())], true)?;
+    connection.write_text(&joined_lines(earlier.strings()), true)?;
     Ok(register(r, connection))
 }
 
@@ -126,7 +126,7 @@ fn raw_connection(r: &Interp, args: &mut Args) -> Result {
     let mut connection = Connection::over_bytes(&args.label("object"), bytes.to_vec());
     if !mode.starts_with('r') {
         connection.open(mode)?;
-        connection.write_bytes(&[if mode.starts_with('a') { bytes } else { &[] }], true)?;
+        connection.write_bytes(if mode.starts_with('a') { bytes } else { &[] }, true)?;
     }
     Ok(register(r, connection))
 }

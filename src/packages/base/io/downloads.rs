@@ -21,7 +21,7 @@ fn download(r: &Interp, args: &mut Args) -> Result {
         bail!("download.file() cannot append in yhat");
     }
     let bytes = fetch(address, timeout(r))?;
-    replace_file(&expand_home(destination), &[&bytes])?;
+    replace_file(&expand_home(destination), &bytes)?;
     if !args.flag("quiet")? {
         r.write_error(format!("downloaded {} bytes from '{address}'\n", bytes.len()));
     }
@@ -59,7 +59,7 @@ fn unzip(_: &Interp, args: &mut Args) -> Result {
             continue;
         }
         std::fs::create_dir_all(path.parent().unwrap_or(&folder))?;
-        replace_file(&path, &[&archive.read(&member.name)?])?;
+        replace_file(&path, &archive.read(&member.name)?)?;
         written.push(path.display().to_string());
     }
     args.invisibly(written)

@@ -115,7 +115,7 @@ fn copy_files(_: &Interp, args: &mut Args) -> Result {
     };
     let copy = |(from, to): (PathBuf, PathBuf)| {
         let may = from.is_file() && (overwrite || !to.exists());
-        may && read_file(&from).and_then(|bytes| replace_file(&to, &[&bytes])).is_ok()
+        may && read_file(&from).and_then(|bytes| replace_file(&to, &bytes)).is_ok()
     };
     Ok(from.iter().cycle().map(path_of).zip(targets).map(copy).collect())
 }

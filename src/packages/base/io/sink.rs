@@ -25,10 +25,7 @@ impl Write for Diversion {
         let text = String::from_utf8_lossy(bytes);
         match &self.stream {
             Stream::Other(connection) => {
-                connection
-                    .borrow_mut()
-                    .write_text(&[&text], true)
-                    .map_err(|error| io::Error::other(error.to_string()))?;
+                connection.borrow_mut().write_text(&text, true).map_err(|error| io::Error::other(error.to_string()))?;
             }
             Stream::Console(STDERR) => self.host.write_error(&text),
             Stream::Console(_) => self.host.write(&text),

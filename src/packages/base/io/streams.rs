@@ -128,12 +128,12 @@ impl Stream {
         }
     }
 
-    pub fn write(&self, r: &Interp, pieces: &[&str], append: bool) -> Result<()> {
+    pub fn write(&self, r: &Interp, text: &str, append: bool) -> Result<()> {
         match self {
-            Stream::Other(connection) => connection.borrow_mut().write_text(pieces, append)?,
+            Stream::Other(connection) => connection.borrow_mut().write_text(text, append)?,
             Stream::Console(STDIN) => bail!("cannot write to this connection"),
-            Stream::Console(STDERR) => pieces.iter().for_each(|piece| r.write_error(piece)),
-            Stream::Console(_) => pieces.iter().for_each(|piece| r.write(piece)),
+            Stream::Console(STDERR) => r.write_error(text),
+            Stream::Console(_) => r.write(text),
         }
         Ok(())
     }
@@ -149,7 +149,7 @@ pub fn write_text(r: &Interp, file: &Value, text: &str, append: bool) -> Result<
         r.write(text);
         return Ok(());
     }
-    Stream::of(r, file)?.write(r, &[text], append)
+    Stream::of(r, file)?.write(r, text, append)
 }
 
 /// All the text of a path, an address or a connection.

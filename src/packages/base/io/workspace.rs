@@ -27,7 +27,7 @@ fn store(r: &Interp, args: &Args, bytes: &[u8]) -> Result {
         _ => Compression::None,
     };
     let connection = Stream::compressed(r, args.value("file")?, compression)?.binary()?;
-    connection.borrow_mut().write_bytes(&[bytes], false).map(|()| Value::Null)
+    connection.borrow_mut().write_bytes(bytes, false).map(|()| Value::Null)
 }
 
 fn save_variables(r: &Interp, args: &Args, names: Vec<Text>, env: &Env) -> Result {
@@ -100,7 +100,7 @@ declare!(
         let bytes = write_value(args.value("object")?, version(args)?)?;
         match args.value("connection")? {
             Value::Null => Ok(Data::Raw(bytes).into()),
-            to => Stream::of(r, to)?.binary()?.borrow_mut().write_bytes(&[&bytes], false).map(|()| Value::Null),
+            to => Stream::of(r, to)?.binary()?.borrow_mut().write_bytes(&bytes, false).map(|()| Value::Null),
         }
     })
     .lacks("xdr refhook")

@@ -95,9 +95,13 @@ fn write(r: &Interp, args: &Args, style: &Style, column_names: &Value, append: b
     if append && header.is_some() {
         warn("appending column names to file");
     }
-    let (header, body) = (header.map(|names| style.header(&names, quotes_names)), style.rows(&columns, rows)?);
-    let pieces: Vec<&str> = header.iter().chain(&body).map(String::as_str).collect();
-    Stream::encoded(r, args)?.write(r, &pieces, append).map(|()| Value::Null)
+    let (header, body) = (header.map(|names| style.header(&names, quotes_names)), style.rows(&columns, rows));
+    let mut texts = header.map(Ok).into_iter().chain(body);
+    match Stream::encoded(r, args)? {
+        Stream::Other(connection) => connection.borrow_mut().write_texts(&mut texts, append)?,
+        console => texts.try_for_each(|text| console.write(r, &text?, append))?,
+    }
+    Ok(Value::Null)
 }
 
 /// Columns that lie in one vector of logicals, numbers or strings.

@@ -10,11 +10,11 @@ use crate::value::{collate, combine, is_na_real, real_to_integer};
 declare!(
     builtin("max", "..., na.rm = FALSE", |_, args| extreme(args.dots(), args.flag("na.rm")?, Ordering::Greater))
         .group("Summary")
-        .choice(|x, y| if y > x { y } else { x })
+        .choice(|numbers| unless_missing(scan(numbers, f64::NEG_INFINITY, |x, best| x > best)))
         .help("The largest of all the values.", "max(c(3, 9), 4)"),
     builtin("min", "..., na.rm = FALSE", |_, args| extreme(args.dots(), args.flag("na.rm")?, Ordering::Less))
         .group("Summary")
-        .choice(|x, y| if y < x { y } else { x })
+        .choice(|numbers| unless_missing(scan(numbers, f64::INFINITY, |x, best| x < best)))
         .help("The smallest of all the values.", "min(c(3, 9), 4)"),
     builtin("range", "..., na.rm = FALSE, finite = FALSE", range)
         .group("Summary")
@@ -61,6 +61,10 @@ fn extreme(dots: &[Arg], drop_missing: bool, wanted: Ordering) -> Result {
     }
     let best = missing.unwrap_or(best);
     Ok(if element == Type::Real { best.into() } else { real_to_integer(best).into() })
+}
+
+fn unless_missing((best, has_gaps): (f64, bool)) -> f64 {
+    if has_gaps { f64::NAN } else { best }
 }
 
 fn integer_ends(numbers: &[i32]) -> [i32; 2] {

@@ -35,12 +35,16 @@ fn complex_parts(numbers: &[Complex], summary: fn(&[f64]) -> f64) -> Complex {
 }
 
 declare!(
-    builtin("sum", "..., na.rm = FALSE", sum_all).group("Summary").help("The sum of all the values.", "sum(1:10)"),
+    builtin("sum", "..., na.rm = FALSE", sum_all)
+        .group("Summary")
+        .summary(|numbers| sum(numbers) + 0.0)
+        .help("The sum of all the values.", "sum(1:10)"),
     builtin("prod", "..., na.rm = FALSE", multiply_all)
         .group("Summary")
         .help("The product of all the values.", "prod(1:5)"),
     builtin("mean", "x, trim = 0, na.rm = FALSE, ...", arithmetic_mean)
         .generic()
+        .summary(mean)
         .help("The mean, perhaps without a share of the values at each end.", "mean(c(1, 2, 3, 100), trim = 0.25)"),
 );
 
