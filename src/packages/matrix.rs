@@ -20,6 +20,12 @@ declare!(
     builtin("rbind.dgCMatrix", "...", |r, args| through_plain(r, args, "rbind")),
     builtin("%*%.dgCMatrix", "...", |r, args| Ok(classed(through_plain(r, args, "%*%")?, DENSE))).also("%*%.dgeMatrix"),
     builtin("Ops.dgCMatrix", "...", elementwise).also("Ops.lgCMatrix Ops.dgeMatrix Math.dgCMatrix Math.dgeMatrix"),
+    builtin("summary.glmnet", "object, ...", |r, args| {
+        let (fit, mut table) = (args.value("object")?, r.call_default("summary", args![args.value("object")?])?);
+        let is_sparse = Value::from_iter(fit.items().iter().map(|part| part.inherits(SPARSE)));
+        table.assign_subset(&[is_sparse, "Mode".into()], &"S4".into())?;
+        Ok(table)
+    }),
     builtin("summary.dgCMatrix", "object, ...", summary),
     builtin("print.sparseSummary", "x, ...", |r, args| {
         let table = args.value("x")?;

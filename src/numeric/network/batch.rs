@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::sigmoid::sigmoid_in_place;
-use super::{Cases, Network, curve};
+use super::{Cases, Network, curve, ordered};
 use crate::numeric::linalg::{Matrix, View, product_into, transpose, transposed_times_vector, vectorised};
 
 const ROWS: usize = 256;
@@ -13,7 +13,8 @@ pub(super) fn ranges(rows: usize) -> impl Iterator<Item = Range<usize>> {
 }
 
 pub(super) struct Batch {
-    network: Network,
+    pub network: Network,
+    is_ordered: bool,
     pub rows: Range<usize>,
     /// What feeds the hidden units: a column of ones, then the inputs.
     pub inputs: Matrix,
@@ -23,13 +24,14 @@ pub(super) struct Batch {
     outputs: Matrix,
     /// The derivatives of the loss with respect to the sums that enter each layer.
     pub output_errors: Matrix,
-    hidden_errors: Matrix,
+    pub hidden_errors: Matrix,
     pub loss: f64,
     pub gradient: Vec<f64>,
 }
 
 impl Batch {
     pub fn new(network: Network, x: View, rows: Range<usize>) -> Self {
+        let is_ordered = network.rounds_as_r(x.rows());
         let (count, x) = (rows.len(), x.row_block(rows.clone()).to_vec());
         let after_ones = |ones: usize, rest: &[f64]| {
             Matrix::from_vec(count, ones + rest.len() / count, [&vec![1.0; count * ones], rest].concat())
@@ -37,6 +39,7 @@ impl Batch {
         let inputs = after_ones(1, &x);
         Self {
             network,
+            is_ordered,
             rows,
             inputs_transposed: transpose(View::of(&inputs)),
             inputs,
@@ -60,14 +63,18 @@ impl Batch {
     pub fn forward(&mut self, weights: &[f64]) {
         let (count, (first, second)) = (self.rows.len(), self.network.layers(weights));
         let hidden = &mut self.units.as_mut_slice()[count..][..count * self.network.hidden];
-        if self.network.is_curve() {
+        let multiply = |result: &mut [f64], left: &Matrix, right: View| match self.is_ordered {
+            true => ordered::product_into(result, left, right),
+            false => product_into(result, left, right),
+        };
+        if self.network.is_curve() && !self.is_ordered {
             curve::forward(first, View::of(&self.inputs).column(1), hidden);
         } else {
-            product_into(hidden, &self.inputs, first);
-            sigmoid_in_place(hidden);
+            multiply(hidden, &self.inputs, first);
+            sigmoid_in_place(hidden, self.is_ordered);
         }
-        product_into(self.outputs.as_mut_slice(), &self.units, second);
-        self.network.output.activate(self.outputs.as_mut_slice(), count);
+        multiply(self.outputs.as_mut_slice(), &self.units, second);
+        self.network.output.activate(self.outputs.as_mut_slice(), count, self.is_ordered);
     }
 
     pub fn compare(&mut self, cases: Cases) {

@@ -7,6 +7,7 @@
 mod batch;
 mod curve;
 mod hessian;
+mod ordered;
 mod output;
 mod sigmoid;
 #[cfg(test)]
@@ -125,10 +126,14 @@ impl<'a> Training<'a> {
 
     /// At the weights of the latest `value`.
     pub fn gradient(&mut self, weights: &[f64]) -> Vec<f64> {
-        self.each_batch(&|batch| batch.backward(weights));
         let mut gradient: Vec<f64> =
             weights.iter().zip(self.decay).map(|(weight, decay)| 2.0 * decay * weight).collect();
-        self.batches.iter().for_each(|batch| axpy(1.0, &batch.gradient, &mut gradient));
+        if self.network.rounds_as_r(self.cases.x.rows()) {
+            self.batches.iter_mut().for_each(|batch| batch.add_in_order(weights, &mut gradient));
+        } else {
+            self.each_batch(&|batch| batch.backward(weights));
+            self.batches.iter().for_each(|batch| axpy(1.0, &batch.gradient, &mut gradient));
+        }
         gradient
     }
 }
@@ -149,7 +154,10 @@ impl Search<'_, '_> {
 
 impl Objective for Search<'_, '_> {
     type Error = Failure;
-    const ROUNDS_AS_R: bool = false;
+
+    fn rounds_as_r(&self) -> bool {
+        self.training.network.rounds_as_r(self.training.cases.x.rows())
+    }
 
     fn value(&mut self, point: &[f64]) -> Result<f64, Failure> {
         self.place(point);

@@ -24,13 +24,16 @@ pub enum Output {
 
 impl Output {
     /// Turns the sums that enter the units into their values.
-    pub(super) fn activate(self, sums: &mut [f64], rows: usize) {
+    pub(super) fn activate(self, sums: &mut [f64], rows: usize, rounds_as_r: bool) {
         match self {
             Self::Linear => {}
-            Self::Logistic | Self::Entropy => sigmoid_in_place(sums),
+            Self::Logistic | Self::Entropy => sigmoid_in_place(sums, rounds_as_r),
             Self::Softmax | Self::Censored => {
                 combine_rows(sums, rows, f64::max, |sum, largest| sum - largest);
-                exp_on_one_thread(sums);
+                match rounds_as_r {
+                    true => sums.iter_mut().for_each(|sum| *sum = sum.exp()),
+                    false => exp_on_one_thread(sums),
+                }
                 combine_rows(sums, rows, |a, b| a + b, |odds, total| odds / total);
             }
         }
@@ -66,7 +69,7 @@ impl Output {
                 let miss = value - target;
                 let (loss, slope) = match self {
                     Self::Linear => (miss * miss, 2.0 * miss),
-                    Self::Logistic => (miss * miss, 2.0 * miss * value * (1.0 - value)),
+                    Self::Logistic => (miss * miss, 2.0 * miss * (value * (1.0 - value))),
                     _ => (divergence(target, value) + divergence(1.0 - target, 1.0 - value), miss),
                 };
                 total += weight * loss;

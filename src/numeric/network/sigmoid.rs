@@ -7,7 +7,11 @@ use crate::numeric::linalg::vectorised;
 /// Beyond this a unit is exactly 0 or 1, as in R's nnet.
 const SATURATION: f64 = 15.0;
 
-pub(super) fn sigmoid_in_place(values: &mut [f64]) {
+pub(super) fn sigmoid_in_place(values: &mut [f64], rounds_as_r: bool) {
+    if rounds_as_r {
+        let plain = |x: f64| if x.abs() > SATURATION { f64::from(x > 0.0) } else { 1.0 / (1.0 + (-x).exp()) };
+        return values.iter_mut().for_each(|value| *value = plain(*value));
+    }
     vectorised(
         #[inline(always)]
         || values.iter_mut().for_each(|value| *value = sigmoid(*value)),

@@ -9,9 +9,15 @@ const STEP: f64 = 1e-6;
 fn the_gradient_and_hessian_are_the_derivatives_of_the_criterion() {
     let mut stream = Stream::seeded(1);
     let kinds = [Output::Linear, Output::Logistic, Output::Entropy, Output::Softmax, Output::Censored];
-    for (trial, output) in kinds.into_iter().cycle().take(25).enumerate() {
-        let (inputs, hidden, outputs, skip) =
-            [(2, 2, 3, false), (4, 2, 3, true), (1, 0, 3, true), (1, 3, 1, false), (1, 2, 1, true)][trial / 5];
+    for (trial, output) in kinds.into_iter().cycle().take(30).enumerate() {
+        let (inputs, hidden, outputs, skip) = [
+            (2, 2, 3, false),
+            (4, 16, 3, true),
+            (1, 0, 3, true),
+            (1, 16, 1, false),
+            (1, 16, 1, true),
+            (2, 16, 2, false),
+        ][trial / 5];
         let (rows, network) = (if trial % 5 == 0 { 300 } else { 7 }, Network { inputs, hidden, outputs, skip, output });
         let x = Matrix::from_fn(rows, inputs, |_, _| stream.normal());
         let targets =
@@ -43,7 +49,7 @@ fn the_gradient_and_hessian_are_the_derivatives_of_the_criterion() {
 fn the_sigmoid_is_accurate_until_it_saturates() {
     let sums: Vec<f64> = (-1500..=1500).map(|step| f64::from(step) / 100.0).collect();
     let mut values = [&sums[..], &[-15.01, 15.01, f64::INFINITY, -1e300]].concat();
-    sigmoid::sigmoid_in_place(&mut values);
+    sigmoid::sigmoid_in_place(&mut values, false);
     assert!(sums.iter().zip(&values).all(|(sum, value)| (value * (1.0 + (-sum).exp()) - 1.0).abs() < 2e-15));
     assert_eq!(values[sums.len()..], [0.0, 1.0, 1.0, 0.0]);
 }

@@ -14,8 +14,11 @@ const YARDSTICK: f64 = 10.0;
 
 pub trait Objective {
     type Error: From<Failure>;
+
     /// Whether the values have R's very bits, so that the search is worth rounding as R's does.
-    const ROUNDS_AS_R: bool = true;
+    fn rounds_as_r(&self) -> bool {
+        true
+    }
 
     fn value(&mut self, point: &[f64]) -> Result<f64, Self::Error>;
 
@@ -107,7 +110,7 @@ pub fn minimise<O: Objective>(objective: &mut O, point: &mut [f64], settings: Se
             objective.gradient(point, &mut gradient)?;
             outcome.gradient_count += 1;
             change.iter_mut().zip(&gradient).for_each(|(old, new)| *old = new - *old);
-            metric.update(step_length, &change, &gradient, O::ROUNDS_AS_R);
+            metric.update(step_length, &change, &gradient, objective.rounds_as_r());
         } else {
             metric.restart(&gradient);
         }

@@ -15,5 +15,6 @@ suppressWarnings(coef(summary(lm(I(2 * x) ~ x + 0)))[2] > 0)
 names(leaps::regsubsets(mpg ~ wt + hp, mtcars))
 names(suppressWarnings(glmnet::cv.glmnet(as.matrix(mtcars[-1]), mtcars$mpg, nfolds = 32))$cvm)[1:2]
 dim(dist(1:3))
+summary(glmnet::glmnet(as.matrix(mtcars[-1]), mtcars$mpg))[1:3, ]
 options(digits = 4)
 faraway::sumary(lm(dist ~ speed, cars))
