@@ -215,7 +215,7 @@ fn on_integers(op: Arithmetic, a: &[i32], b: &[i32]) -> Value {
 /// Unary minus.
 pub fn negate(mut x: Value) -> Result {
     if let Some(Data::Real(target)) = x.unshared_data() {
-        target.iter_mut().for_each(|x| *x = -*x);
+        in_pieces(target, &|piece| piece.iter_mut().for_each(|x| *x = -*x));
         return Ok(x);
     }
     let data = match x.view() {

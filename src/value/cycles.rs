@@ -104,10 +104,11 @@ impl Graph {
     }
 
     fn explore(&mut self) {
-        let mut next = 0;
+        let (mut next, mut children) = (0, Vec::new());
         while let Some(object) = self.objects.get(next) {
             let first_edge = self.edges.len();
-            for child in children(&object.value) {
+            push_children(&object.value, &mut children);
+            for child in children.drain(..) {
                 if let Some(child) = self.intern(child) {
                     self.objects[child].references_seen += 1;
                     self.edges.push(child);
@@ -135,61 +136,69 @@ impl Graph {
     }
 }
 
-/// The address and reference count of a value that could lead to an environment that is not a root.
+fn address_and_count<T>(shared: &Rc<T>) -> (usize, usize) {
+    (Rc::as_ptr(shared) as usize, Rc::strong_count(shared))
+}
+
 fn identity(shared: &Shared) -> Option<(usize, usize)> {
-    fn of<T>(shared: &Rc<T>) -> Option<(usize, usize)> {
-        Some((Rc::as_ptr(shared) as usize, Rc::strong_count(shared)))
-    }
-    let value = match shared {
-        Shared::Value(value) => value,
-        Shared::Attributes(attributes) => return of(attributes.0.as_ref()?),
-    };
-    match value {
-        Value::Vector(vector) if !vector.type_of().is_atomic() || !vector.attributes.is_empty() => of(vector),
-        Value::Call(call) => of(call),
-        Value::Closure(closure) => of(closure),
-        Value::Env(env) if env.special_name().is_none() => of(&env.0),
-        Value::Promise(promise) => of(promise),
-        Value::Dots(dots) => of(dots),
-        _ => None,
-    }
-}
-
-/// What it holds a counted reference to, once for each reference.
-fn children(shared: &Shared) -> Vec<Shared> {
     match shared {
-        Shared::Attributes(attributes) => attributes.iter().map(|(_, value)| Shared::Value(value.clone())).collect(),
-        Shared::Value(value) => {
-            let attributes = Shared::Attributes(value.attributes().clone());
-            contents(value).into_iter().map(Shared::Value).chain([attributes]).collect()
-        }
+        Shared::Value(value) => value_identity(value),
+        Shared::Attributes(attributes) => attributes.0.as_ref().map(address_and_count),
     }
 }
 
-fn contents(value: &Value) -> Vec<Value> {
-    let mut found = Vec::new();
-    match value {
-        Value::Vector(vector) => match &vector.storage {
-            Storage::Owned(Data::List(items) | Data::Expression(items)) => found.extend_from_slice(items),
-            Storage::Borrowed(owner) => found.push(Value::Vector(owner.clone())),
+/// The address and reference count of a value that could lead to an environment that is not a root.
+fn value_identity(value: &Value) -> Option<(usize, usize)> {
+    Some(match value {
+        Value::Vector(vector) if !vector.type_of().is_atomic() || may_lead_on(&vector.attributes) => {
+            address_and_count(vector)
+        }
+        Value::Call(call) => address_and_count(call),
+        Value::Closure(closure) => address_and_count(closure),
+        Value::Env(env) if env.special_name().is_none() => address_and_count(&env.0),
+        Value::Promise(promise) => address_and_count(promise),
+        Value::Dots(dots) => address_and_count(dots),
+        _ => return None,
+    })
+}
+
+fn may_lead_on(attributes: &Attributes) -> bool {
+    attributes.iter().any(|(name, value)| name != "dimnames" && (!value.is_atomic() || value.has_attributes()))
+}
+
+/// Appends what it holds a counted reference to, once for each reference.
+fn push_children(shared: &Shared, found: &mut Vec<Shared>) {
+    if let Shared::Value(value) = shared
+        && may_lead_on(value.attributes())
+    {
+        found.push(Shared::Attributes(value.attributes().clone()));
+    }
+    let mut note = |child: &Value| found.extend(value_identity(child).map(|_| Shared::Value(child.clone())));
+    match shared {
+        Shared::Attributes(attributes) => attributes.iter().for_each(|(_, value)| note(value)),
+        Shared::Value(Value::Vector(vector)) => match &vector.storage {
+            Storage::Owned(Data::List(items) | Data::Expression(items)) => items.iter().for_each(note),
+            Storage::Borrowed(owner) => note(&Value::Vector(owner.clone())),
             _ => {}
         },
-        Value::Call(call) => found.extend(call.args.iter().map(|arg| &arg.value).chain([&call.function]).cloned()),
-        Value::Closure(closure) => found.push(closure.env.clone().into()),
-        Value::Env(env) => {
-            found.extend(env.bindings().iter().map(|binding| binding.value.clone()));
-            found.push(env.parent().into());
+        Shared::Value(Value::Call(call)) => {
+            call.args.iter().map(|arg| &arg.value).chain([&call.function]).for_each(note)
         }
-        Value::Promise(promise) => {
-            found.extend([promise.env().into(), promise.value().into()]);
+        Shared::Value(Value::Closure(closure)) => note(&closure.env.clone().into()),
+        Shared::Value(Value::Env(env)) => {
+            env.bindings().iter().for_each(|binding| note(&binding.value));
+            note(&env.parent().into());
+        }
+        Shared::Value(Value::Promise(promise)) => {
+            note(&promise.env().into());
+            note(&promise.value().into());
             if let PromiseCode::Plain(expr) = &promise.code {
-                found.push(expr.clone());
+                note(expr);
             }
         }
-        Value::Dots(dots) => found.extend(dots.iter().flat_map(|arg| [arg.value.clone(), arg.written.clone()])),
-        _ => {}
+        Shared::Value(Value::Dots(dots)) => dots.iter().flat_map(|arg| [&arg.value, &arg.written]).for_each(note),
+        Shared::Value(_) => {}
     }
-    found
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use super::machine::{Element, Instruction, Register};
 use super::variables::find;
-use super::{Operand, Translator};
+use super::{Operand, Source, Translator};
 use crate::eval::call::Compiled;
 use crate::eval::node::{Argument, Brackets, CallSite, Kind, Node};
 use crate::eval::scalar::Scalar;
@@ -42,11 +42,29 @@ impl<'a> Context<'a> {
     }
 }
 
+/// The `x` of `x^2`.
+fn squared(node: &Node) -> Option<&Node> {
+    let Kind::Arithmetic(Arithmetic::Power, x, exponent) = &node.kind else { return None };
+    matches!(exponent.kind, Kind::Number(Scalar { number: 2.0, .. })).then_some(x)
+}
+
 impl Translator<'_> {
     /// Appends an instruction that leaves its result in a register of its own.
     fn compute(&mut self, element: Type, instruction: impl FnOnce(Register) -> Instruction) -> Option<Operand> {
         let result = self.variables.temporary(element)?;
         self.program.push(instruction(result.register));
+        Some(result)
+    }
+
+    fn recall_or_compute(&mut self, source: Source, element: Type) -> Option<Operand> {
+        if let Some(&(_, known)) = self.at_hand.iter().find(|(known, _)| *known == source) {
+            return Some(known);
+        }
+        let result = self.compute(element, |result| match source {
+            Source::Element(element) => Instruction::Load(result, element),
+            Source::Square(x) => Instruction::Multiply(result, x, x),
+        })?;
+        self.at_hand.push((source, result));
         Some(result)
     }
 
@@ -67,11 +85,13 @@ impl Translator<'_> {
                 }
                 self.expression(last, &Context { parameters: &locals, ..*context })
             }
-            Kind::Arithmetic(Arithmetic::Power, x, exponent)
-                if matches!(exponent.kind, Kind::Number(Scalar { number: 2.0, .. })) =>
-            {
+            _ if let Some(x) = squared(node) => {
                 let x = self.expression(x, context)?.register;
-                self.compute(Type::Real, |square| Instruction::Multiply(square, x, x))
+                self.recall_or_compute(Source::Square(x), Type::Real)
+            }
+            Kind::Arithmetic(op @ (Arithmetic::Add | Arithmetic::Subtract), a, term) => {
+                let a = self.expression(a, context)?;
+                self.add_term(*op, a, term, context)
             }
             Kind::Arithmetic(op, a, b) => {
                 let (a, b) = (self.expression(a, context)?, self.expression(b, context)?);
@@ -121,6 +141,24 @@ impl Translator<'_> {
             Kind::Call(site) => self.call(site, context),
             _ => None,
         }
+    }
+
+    /// `a + term` or `a - term`, in one instruction with the product that the term often is.
+    fn add_term(&mut self, op: Arithmetic, a: Operand, term: &Node, context: &Context) -> Option<Operand> {
+        let (b, c) = if let Some(x) = squared(term) {
+            self.expression(x, context).map(|x| (x, Operand { element: Type::Real, ..x }))?
+        } else if let Kind::Arithmetic(Arithmetic::Multiply, b, c) = &term.kind {
+            (self.expression(b, context)?, self.expression(c, context)?)
+        } else {
+            let term = self.expression(term, context)?;
+            return self.arithmetic(op, a, term);
+        };
+        if b.element.max(c.element) != Type::Real {
+            let product = self.arithmetic(Arithmetic::Multiply, b, c)?;
+            return self.arithmetic(op, a, product);
+        }
+        let instruction = if op == Arithmetic::Add { Instruction::AddProduct } else { Instruction::SubtractProduct };
+        self.compute(Type::Real, |result| instruction(result, a.register, b.register, c.register))
     }
 
     fn arithmetic(&mut self, op: Arithmetic, a: Operand, b: Operand) -> Option<Operand> {
@@ -183,7 +221,7 @@ impl Translator<'_> {
             _ => self.variables.array(object.node.expr.as_symbol()?, context.env, false)?,
         };
         let element = self.element(array, subscripts, context)?;
-        self.compute(element_type, |number| Instruction::Load(number, element))
+        self.recall_or_compute(Source::Element(element), element_type)
     }
 
     fn call(&mut self, site: &CallSite, context: &Context) -> Option<Operand> {

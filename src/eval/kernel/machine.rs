@@ -13,11 +13,22 @@ const LONGEST_JOURNAL: usize = 1 << 20;
 const INTO_LOW_BITS: f64 = (3_u64 << 51) as f64;
 
 /// `x[row]`, or `x[row, column]`, by registers that hold integers.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Element {
     pub(super) array: u8,
     pub(super) row: Register,
     pub(super) column: Option<Register>,
+}
+
+impl Element {
+    #[inline(always)]
+    fn position(self, registers: &Registers, rows: usize) -> Option<usize> {
+        let from_zero = |register: Register| {
+            ((registers[usize::from(register)] + INTO_LOW_BITS).to_bits() as u32).wrapping_sub(1) as usize
+        };
+        let row = from_zero(self.row);
+        self.column.map_or(Some(row), |column| (row < rows).then(|| from_zero(column) * rows + row))
+    }
 }
 
 /// The register for the result comes first.
@@ -28,6 +39,9 @@ pub(super) enum Instruction {
     Subtract(Register, Register, Register),
     Multiply(Register, Register, Register),
     Divide(Register, Register, Register),
+    /// `a + b * c`, rounded twice as in R.
+    AddProduct(Register, Register, Register, Register),
+    SubtractProduct(Register, Register, Register, Register),
     Arithmetic(Register, Arithmetic, Register, Register),
     Compare(Register, Comparison, Register, Register),
     Map(Register, Register, fn(f64) -> f64),
@@ -59,7 +73,7 @@ impl Instruction {
         match self {
             Add(result, ..) | Subtract(result, ..) | Multiply(result, ..) | Divide(result, ..) => Some(result),
             Arithmetic(result, ..) | Compare(result, ..) | Map(result, ..) | Load(result, _) => Some(result),
-            Choose(result, ..) => Some(result),
+            AddProduct(result, ..) | SubtractProduct(result, ..) | Choose(result, ..) => Some(result),
             _ => None,
         }
     }
@@ -132,28 +146,21 @@ impl Machine<'_> {
     #[inline(never)]
     fn run(&mut self, program: &[Instruction]) -> Option<bool> {
         let Machine { registers, arrays, journal } = self;
-        let (mut next, mut latest) = (0, (0, registers[0]));
+        let (arrays, mut rest) = (&mut arrays[..], program.iter());
         loop {
             let read = |register: Register| registers[usize::from(register)];
-            // A chain of operations would otherwise wait for memory at every link.
-            let chained = |register: Register| if register == latest.0 { latest.1 } else { read(register) };
-            let locate = |element: Element, rows: usize| {
-                let from_zero = |register| ((read(register) + INTO_LOW_BITS).to_bits() as u32).wrapping_sub(1) as usize;
-                let row = from_zero(element.row);
-                element.column.map_or(Some(row), |column| (row < rows).then(|| from_zero(column) * rows + row))
-            };
-            let instruction = program.get(next)?;
-            next += 1;
-            let (target, number) = match *instruction {
-                Instruction::Add(target, a, b) => (target, chained(a) + chained(b)),
-                Instruction::Subtract(target, a, b) => (target, chained(a) - chained(b)),
-                Instruction::Multiply(target, a, b) => (target, chained(a) * chained(b)),
-                Instruction::Divide(target, a, b) => (target, chained(a) / chained(b)),
-                Instruction::Arithmetic(target, op, a, b) => (target, op.on_reals(read(a), read(b))),
+            let (target, number) = match *rest.next()? {
+                Instruction::Add(target, a, b) => (target, read(a) + read(b)),
+                Instruction::Subtract(target, a, b) => (target, read(a) - read(b)),
+                Instruction::Multiply(target, a, b) => (target, read(a) * read(b)),
+                Instruction::Divide(target, a, b) => (target, read(a) / read(b)),
+                Instruction::AddProduct(target, a, b, c) => (target, read(a) + read(b) * read(c)),
+                Instruction::SubtractProduct(target, a, b, c) => (target, read(a) - read(b) * read(c)),
+                Instruction::Arithmetic(target, op, a, b) => (target, arithmetic(op, read(a), read(b))),
                 Instruction::Compare(target, op, a, b) => {
                     (target, u8::from(op.holds(known(read(a))?, known(read(b))?)).into())
                 }
-                Instruction::Map(target, x, map) => (target, known(map(chained(x)))?),
+                Instruction::Map(target, x, map) => (target, known(map(read(x)))?),
                 Instruction::Choose(target, a, b, choose) => (target, known(choose(&[read(a), read(b)]))?),
                 Instruction::Copy(target, x) => (target, read(x)),
                 Instruction::RequireInteger(x) => {
@@ -162,23 +169,23 @@ impl Machine<'_> {
                 }
                 Instruction::Load(target, element) => {
                     let array = arrays.get(usize::from(element.array))?;
-                    (target, array.get(locate(element, array.rows)?)?)
+                    (target, array.get(element.position(registers, array.rows)?)?)
                 }
                 Instruction::Store(element, x) => {
                     let array =
                         arrays.get_mut(usize::from(element.array)).filter(|_| journal.len() < LONGEST_JOURNAL)?;
-                    let at = locate(element, array.rows)?;
+                    let at = element.position(registers, array.rows)?;
                     journal.push((element.array, at, array.replace(at, read(x))?));
                     continue;
                 }
                 Instruction::Jump(place) => {
                     check_interrupt().ok()?;
-                    next = place;
+                    rest = program.get(place..)?.iter();
                     continue;
                 }
                 Instruction::JumpUnless(test, place) => {
                     if known(read(test))? == 0.0 {
-                        next = place;
+                        rest = program.get(place..)?.iter();
                     }
                     continue;
                 }
@@ -188,15 +195,21 @@ impl Machine<'_> {
                         continue;
                     }
                     check_interrupt().ok()?;
-                    (next, registers[usize::from(counter)]) = (start, number);
+                    (rest, registers[usize::from(counter)]) = (program.get(start..)?.iter(), number);
                     (variable, number)
                 }
                 Instruction::GiveUp => return None,
                 Instruction::Stop { is_break } => return Some(is_break),
             };
-            (registers[usize::from(target)], latest) = (number, (target, number));
+            registers[usize::from(target)] = number;
         }
     }
+}
+
+/// Out of line, so that powers and remainders take none of the loop's registers.
+#[inline(never)]
+fn arithmetic(op: Arithmetic, x: f64, y: f64) -> f64 {
+    op.on_reals(x, y)
 }
 
 #[inline(always)]

@@ -12,7 +12,7 @@ mod variables;
 use super::node::{Node, Variable};
 use super::scalar::Scalar;
 use crate::value::{Data, Env, Symbol, Type, Value, View};
-use machine::{Array, Cells, Instruction, Machine, Register};
+use machine::{Array, Cells, Element, Instruction, Machine, Register};
 use variables::Variables;
 
 /// Shorter loops do not repay their translation.
@@ -31,8 +31,26 @@ struct Translator<'a> {
     env: &'a Env,
     variables: Variables,
     program: Vec<Instruction>,
+    /// What the instructions since the last jump have computed, and is still so.
+    at_hand: Vec<(Source, Operand)>,
     /// For each loop that is open, the jumps of its `next` and its `break`.
     exits: Vec<[Vec<usize>; 2]>,
+}
+
+/// What formulas repeat most: `x[i]` and `x[i]^2`.
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    Element(Element),
+    Square(Register),
+}
+
+impl Source {
+    fn reads(self, register: Register) -> bool {
+        match self {
+            Source::Element(element) => element.row == register || element.column == Some(register),
+            Source::Square(x) => x == register,
+        }
+    }
 }
 
 /// Decides when a running loop is next offered to the machine.
@@ -63,7 +81,13 @@ fn run(kind: &Loop, body: &Node, env: &Env, mut done: usize, total: usize) -> Op
     if Symbol::syntax_redefined() {
         return None;
     }
-    let mut translator = Translator { env, variables: Variables::default(), program: Vec::new(), exits: Vec::new() };
+    let mut translator = Translator {
+        env,
+        variables: Variables::default(),
+        program: Vec::new(),
+        at_hand: Vec::new(),
+        exits: Vec::new(),
+    };
     let (counter, last) = translator.stretch(kind, body)?;
     let Translator { variables: Variables { initial, numbers, mut arrays, .. }, program, .. } = translator;
     // A vector that is written to leaves its variable meanwhile, so that it is not shared.

@@ -30,6 +30,7 @@ impl Translator<'_> {
 
     pub(super) fn land(&mut self, jump: usize) {
         let here = self.program.len();
+        self.at_hand.clear();
         if let Instruction::Jump(place) | Instruction::JumpUnless(_, place) = &mut self.program[jump] {
             *place = here;
         }
@@ -81,6 +82,7 @@ impl Translator<'_> {
         let target =
             self.variables.number(variable.name, self.env, true).filter(|target| target.element == value.element)?;
         let is_temporary = self.variables.numbers.iter().all(|number| number.operand.register != value.register);
+        self.at_hand.retain(|(source, known)| !source.reads(target.register) && known.register != value.register);
         match self.program.last_mut().and_then(Instruction::result) {
             Some(result) if *result == value.register && is_temporary => *result = target.register,
             _ => self.program.push(Instruction::Copy(target.register, value.register)),
@@ -94,6 +96,7 @@ impl Translator<'_> {
         let (value, array) = (self.value(value)?, self.variables.array(variable.name, self.env, true)?);
         let element = self.element(array, args, &Context::of(self.env))?;
         self.program.push(Instruction::Store(element, value.register));
+        self.at_hand.clear();
         (value.element <= self.variables.arrays[usize::from(array)].value.type_of()).then_some(())
     }
 
@@ -120,6 +123,7 @@ impl Translator<'_> {
         go_back: &dyn Fn(usize) -> Instruction,
     ) -> Option<Vec<usize>> {
         let (start, mut breaks) = (self.program.len(), Vec::new());
+        self.at_hand.clear();
         if let Some(test) = test {
             let test = self.value(test)?;
             breaks.push(self.jump_ahead(Some(test)));

@@ -134,8 +134,48 @@ fn multiply(out: &mut [f64], accumulate: Accum, alpha: f64, a: Factor, b: Factor
         let add = if a.transposed { add_transposed_times_vector } else { add_times_vector };
         return add(out, alpha, a.view, b.view.column(0));
     }
-    let parallelism = parallelism(out.len().saturating_mul(depth));
+    let work = out.len().saturating_mul(depth);
+    let is_plain = accumulate == Accum::Replace && alpha == 1.0 && !a.transposed && !b.transposed;
+    if is_plain && (1..PARALLEL_WORK).contains(&work) && Arch::new().dispatch(FewRows { out, a: a.view, b: b.view }) {
+        return;
+    }
+    let parallelism = parallelism(work);
     faer::linalg::matmul::matmul(faer_mut(out, rows, columns), accumulate, a.faer(), b.faer(), alpha, parallelism);
+}
+
+/// `out = A B` if a column of `A` fits in one register, as in the normal equations of a few predictors. Tells whether it did.
+struct FewRows<'a> {
+    out: &'a mut [f64],
+    a: View<'a>,
+    b: View<'a>,
+}
+
+impl WithSimd for FewRows<'_> {
+    type Output = bool;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> bool {
+        const WIDTH: usize = 6;
+        let Self { out, a, b } = self;
+        if a.rows() >= S::F64_LANES {
+            return false;
+        }
+        for (group, out) in out.chunks_mut(WIDTH * a.rows()).enumerate() {
+            let columns: [_; WIDTH] =
+                std::array::from_fn(|at| &b.column((group * WIDTH + at).min(b.columns() - 1))[..a.columns()]);
+            let mut sums = [simd.splat_f64s(0.0); WIDTH];
+            for step in 0..a.columns() {
+                let left = simd.partial_load_f64s(a.column(step));
+                for (sum, column) in sums.iter_mut().zip(columns) {
+                    *sum = simd.mul_add_e_f64s(left, simd.splat_f64s(column[step]), *sum);
+                }
+            }
+            for (out, sum) in out.chunks_exact_mut(a.rows()).zip(sums) {
+                simd.partial_store_f64s(out, sum);
+            }
+        }
+        true
+    }
 }
 
 /// `A'A` for a view and `A A'` for `a.t()`; exactly symmetric.

@@ -29,3 +29,15 @@ k <- 0; repeat { k <- k + 1; if (k^2 > 1e6) break }; k
 root <- 0; suppressWarnings(for (i in 1:100) root <- sqrt(90 - x[i] * 7)); root
 named <- setNames(x[1:50], paste0("n", 1:50)); for (i in 1:50) last <- named[i] + 1; last
 local({ for (i in 1:100) if (i > 60) x[i] <- 0; sum(x[1:100]) }); sum(x[1:100])
+
+# An element that is read twice is read again once its subscript or its vector has changed.
+z <- x[1:200]; j <- 1; sums <- 0; whole <- 0L
+for (i in 1:199) {
+  before <- z[j]^2 + z[j]
+  z[j] <- before / 100 - z[j]^2 / 200
+  j <- j + 1
+  kept <- z[j]
+  sums <- sums + before * z[j] - z[i]^2 + (if (i > 90) z[j]^2 else z[j]) - kept * z[j]^2
+  whole <- whole + i * i - 2L * i
+}
+str(list(sums, whole, sum(z)))

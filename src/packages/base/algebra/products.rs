@@ -2,6 +2,7 @@
 
 use crate::eval::prelude::*;
 use crate::numeric::linalg::{Factor, View as MatrixView, gram, product};
+use crate::packages::base::matrices::Transposition;
 
 declare!(
     builtin("%*%", "x, y", |r, args| match args.value("y")? {
@@ -34,6 +35,7 @@ struct Side<'a> {
 }
 
 impl<'a> Side<'a> {
+    #[inline(always)]
     fn plain(value: &'a Value) -> Self {
         let (rows, columns) = value.matrix_dim().unwrap_or((value.len(), 1));
         Side { value, transposed: false, rows, columns }
@@ -46,6 +48,11 @@ impl<'a> Side<'a> {
     /// A vector as a row instead of a column, or the reverse.
     fn turned(self) -> Self {
         Side { rows: self.columns, columns: self.rows, ..self }
+    }
+
+    /// The same operand, from the cells of the matrix that it is the transpose of, if there is one.
+    fn reading(self, original: &'a Option<Value>) -> Self {
+        original.as_ref().map_or(self, |value| Side { value, transposed: !self.transposed, ..self })
     }
 
     fn factor<'b>(self, cells: &'b [f64]) -> Factor<'b> {
@@ -79,6 +86,7 @@ impl<'a> Side<'a> {
 }
 
 /// Takes a vector as a row or as a column, whichever conforms.
+#[inline(always)]
 fn conformed<'a>(left: Side<'a>, right: Side<'a>) -> Result<(Side<'a>, Side<'a>)> {
     let (left, right) = match (left.value.is_matrix(), right.value.is_matrix()) {
         (false, false) if right.transposed => (left, right),
@@ -106,11 +114,10 @@ fn multiply(left: Side, right: Side) -> Result {
     }
     let (left, right) = conformed(left, right)?;
     check_length::<f64>(left.rows as f64 * right.columns as f64)?;
-    let cells: Value = match left.value.type_of().max(right.value.type_of()) {
-        Type::Complex => complex_product(left, right)?.into(),
-        _ => Data::Real(real_product(left, right)?).into(),
+    let result = match left.value.type_of().max(right.value.type_of()) {
+        Type::Complex => Value::matrix(complex_product(left, right)?, left.rows, right.columns),
+        _ => Value::of_reals(real_product(left, right)?, Attributes::of_matrix(left.rows, right.columns)),
     };
-    let result = cells.with_dim(&[left.rows, right.columns]);
     let ((row_names, row_title), (column_names, column_title)) = (left.labels(0), right.labels(1));
     if row_names.is_none() && column_names.is_none() {
         return Ok(result);
@@ -121,8 +128,10 @@ fn multiply(left: Side, right: Side) -> Result {
 }
 
 fn real_product(left: Side, right: Side) -> Result<Vec<f64>> {
+    let originals = [left, right].map(|side| Transposition::behind(side.value));
+    let (left, right) = (left.reading(&originals[0]), right.reading(&originals[1]));
     let (a, b) = (left.value.reals()?, right.value.reals()?);
-    let symmetric = std::ptr::eq(left.value, right.value) && left.transposed != right.transposed;
+    let symmetric = std::ptr::eq(&*a, &*b) && left.transposed != right.transposed && left.rows == right.columns;
     let result = if symmetric { gram(right.factor(&b)) } else { product(left.factor(&a), right.factor(&b)) };
     Ok(result.data.into())
 }

@@ -11,4 +11,4 @@ mod slices;
 mod transpose;
 
 pub use slices::Slices;
-pub use transpose::permuted;
+pub use transpose::{Transposition, permuted};

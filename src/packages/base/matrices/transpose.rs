@@ -1,5 +1,8 @@
 //! Exchanging and dropping dimensions.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use super::Slices;
 use super::slices::positions_along;
 use crate::eval::prelude::*;
@@ -13,6 +16,25 @@ declare!(
         .help("An array with its dimensions in another order.", "dim(aperm(array(1:24, 2:4), c(2, 1, 3)))"),
     builtin("drop", "x", drop_dimensions).help("Removes the dimensions of extent one.", "drop(matrix(1:3, 1))"),
 );
+
+/// A large matrix is transposed only when its cells are read, as `t(X) %*% y` never needs them.
+pub struct Transposition(RefCell<Value>);
+
+impl Transposition {
+    const FEWEST_CELLS: usize = 1024;
+
+    /// The matrix whose transpose `x` is, while that is still to be made.
+    pub fn behind(x: &Value) -> Option<Value> {
+        let original = x.source::<Transposition>()?.0.borrow();
+        let (rows, columns) = original.matrix_dim()?;
+        (x.matrix_dim() == Some((columns, rows))).then(|| original.clone())
+    }
+
+    fn carry_out(&self) -> Data {
+        let original = self.0.take();
+        map_view!(original.view(), |cells| transpose_values(cells, original.nrow(), original.ncol()))
+    }
+}
 
 fn is_shape(name: &str) -> bool {
     matches!(name, "dim" | "dimnames" | "names")
@@ -39,6 +61,10 @@ fn transposed(x: &Value) -> Result {
         .for_each(|(name, value)| attributes.set(name, value.clone()));
     if rows == 1 || columns == 1 {
         return Ok(x.clone().with_attributes(attributes));
+    }
+    if x.type_of() == Type::Real && x.len() >= Transposition::FEWEST_CELLS && x.source::<Transposition>().is_none() {
+        let source = Rc::new(Transposition(RefCell::new(x.clone())));
+        return Ok(Value::derived(Type::Real, x.len(), source, Transposition::carry_out).with_attributes(attributes));
     }
     Ok(Value::new(map_view!(x.view(), |cells| transpose_values(cells, rows, columns)), attributes))
 }
