@@ -1,6 +1,6 @@
 # Exports the built-in data sets from GNU R: run `Rscript data/export.R` at the project's root.
 # Each set becomes data/PACKAGE/SET.rda with its types and attributes as they are; index.rs lists them for the
-# compiler, and SOURCES.md credits them.
+# compiler, titles.tsv names them for `data()`, and SOURCES.md credits them.
 
 packages <- c(
   "datasets", "MASS", "boot", "carData", "faraway", "glmnet", "ISLR", "ISLR2", "lars", "lmtest", "pls", "quantreg"
@@ -62,6 +62,12 @@ writeLines(
   c("// Written by export.R: the package, the set and the objects in it.", "[",
     sprintf('    set!("%s", "%s", "%s"),', index$package, index$set, index$objects), "]"),
   "data/index.rs"
+)
+listed <- as.data.frame(data(package = packages)$results)
+shipped <- paste(listed$Package, sub(".*\\((.*)\\)", "\\1", listed$Item)) %in% paste(index$package, index$set)
+write.table(
+  listed[shipped, c("Package", "Item", "Title")], "data/titles.tsv",
+  sep = "\t", quote = FALSE, row.names = FALSE, col.names = FALSE
 )
 writeLines(
   c("# Sources of the data sets", "", "Written by `export.R`. Each source is quoted from the set's help page.",

@@ -277,7 +277,8 @@ impl<'a> Args<'a> {
             Some(call) if self.invocation.dispatch.is_none() => call.function.clone(),
             _ => self.entry.name.into(),
         };
-        let passes_dots = |call: &&Call| call.args.iter().any(|arg| arg.value.as_symbol().is_some_and(Symbol::is_dots));
+        let is_from_dots = |arg: &Tagged| arg.value.as_symbol().is_some_and(|name| name.as_str().starts_with(".."));
+        let passes_dots = |call: &&Call| call.args.iter().any(is_from_dots);
         if let Some(call) = written.filter(passes_dots)
             && let Ok(matched) =
                 match_call(self.signature.names(), &Call::new(function.clone(), call.args.clone()), self.caller(), true)

@@ -71,7 +71,7 @@ impl Interp {
         result
     }
 
-    pub(super) fn current_env(&self) -> Env {
+    pub fn current_env(&self) -> Env {
         self.frames.borrow().last().map_or_else(Env::global, |frame| frame.env.clone())
     }
 

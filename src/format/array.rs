@@ -73,12 +73,13 @@ fn write_indexed(out: &mut String, cells: &Cells, justify: Justify, style: &Styl
     }
 }
 
-/// Lines end in a gap, but for those of complex numbers.
-fn write_named(out: &mut String, names: &Cells, cells: &Cells, style: &Style, cells_end_in_gap: bool) {
+/// Lines end in a gap. Those of complex numbers do not, and are not padded to the width of the names.
+fn write_named(out: &mut String, names: &Cells, cells: &Cells, style: &Style, cells_line_up: bool) {
     let width = names.width.max(cells.width);
     let per_line = (style.width / (width + style.gap).max(1)).max(1);
+    let cell_width = if cells_line_up { width } else { cells.width };
     for (names, cells) in names.texts.chunks(per_line).zip(cells.texts.chunks(per_line)) {
-        for (line, ends_in_gap) in [(names, true), (cells, cells_end_in_gap)] {
+        for (line, width, ends_in_gap) in [(names, width, true), (cells, cell_width, cells_line_up)] {
             for text in line {
                 push_padded(out, text, width, Justify::Right);
                 push_spaces(out, style.gap);

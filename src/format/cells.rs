@@ -85,6 +85,8 @@ pub(super) fn label(text: &Text) -> String {
 fn synopsis(item: &Value, style: &Style) -> String {
     let kind = match item.view() {
         View::Null => return "NULL".into(),
+        View::Text([text]) if item.inherits("noquote") => return label(text),
+        _ if item.is_object() && item.as_env().is_none() => return format!("{},{}", item.class()[0], item.len()),
         View::Other if item.as_call().is_some() => return "expression".into(),
         View::Other => return item.as_env().map_or("?", |_| "<environment>").into(),
         View::Real(&[x]) => return number(x, style.digits),
@@ -94,8 +96,6 @@ fn synopsis(item: &Value, style: &Style) -> String {
         View::Logical([_]) | View::Integer([_]) | View::Complex([_]) | View::Text([_]) => {
             return Cells::of(item.view(), 0..1, style).texts.concat();
         }
-        _ if item.is_factor() => "factor",
-        _ if item.is_data_frame() => "data.frame",
         View::Integer(_) => "integer",
         _ => item.type_of().mode(),
     };

@@ -10,6 +10,7 @@ pub mod distributions;
 pub mod elastic_net;
 pub mod elementwise;
 mod error;
+pub mod extended;
 pub mod factor_analysis;
 pub mod fourier;
 pub mod glm;

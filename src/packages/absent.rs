@@ -8,9 +8,9 @@ const OUT_OF_SCOPE: &[(&str, &str)] = &[
          slotNames showMethods getMethod existsMethod callNextMethod R6Class",
     ),
     (
-        "time-series models",
-        "arima arima.sim arima0 ar HoltWinters stl decompose tsdiag spectrum spec.pgram spec.ar monthplot StructTS \
-         ARMAacf ARMAtoMA diffinv lag.plot PP.test KalmanLike window<-",
+        "time-series models other than ar",
+        "arima arima0 ar.mle HoltWinters stl tsdiag spectrum spec.pgram spec.ar cpgram monthplot StructTS ARMAacf \
+         diffinv PP.test KalmanLike window<-",
     ),
     (
         "the tidyverse",
@@ -22,7 +22,7 @@ const OUT_OF_SCOPE: &[(&str, &str)] = &[
         "xyplot bwplot densityplot histogram splom dotplot levelplot wireframe cloud viewport grid.arrange",
     ),
     ("this device: use pdf, png, jpeg or svg", "cairo_ps bitmap xfig pictex savePlot"),
-    ("this kind of drawing", "rasterImage polypath cdplot assocplot fourfoldplot recordPlot"),
+    ("this kind of drawing", "rasterImage as.raster polypath xspline recordPlot replayPlot"),
     ("compiled extensions", ".C .Call .Fortran .External .Internal .Primitive dyn.load sourceCpp cppFunction"),
     ("other programs", "system system2 shell"),
     ("a debugger or profiler", "browser debug debugonce undebug trace untrace recover Rprof"),

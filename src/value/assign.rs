@@ -35,7 +35,12 @@ impl Value {
         if !positions.len().is_multiple_of(value.len().max(1)) {
             warn("number of items to replace is not a multiple of replacement length");
         }
-        self.store(&positions, new_names, &value)
+        self.store(&positions, new_names, &value)?;
+        // Flags past the end lengthen the vector even where they are false.
+        if index.type_of() == Type::Logical && index.len() > self.len() && !self.is_null() {
+            self.lengthen(index.len(), Vec::new());
+        }
+        Ok(())
     }
 
     fn assign_cells(&mut self, indices: &[Value], value: &Value) -> Result<()> {

@@ -1,5 +1,7 @@
 //! Element-wise operations on two vectors: recycling, and the attributes of the result.
 
+use std::rc::Rc;
+
 use super::{Attributes, Element, Error, Result, Value, bail, warn};
 
 pub(super) fn recycled<T: Element>(items: &[T], len: usize) -> Vec<T> {
@@ -83,6 +85,12 @@ fn checked_attributes(a: &Value, b: &Value, keep_all: bool) -> Result<Attributes
             );
         }
         attributes = merged_attributes([a, b].map(|side| (side.len() == len).then(|| side.attributes())), keep_all);
+        // Beside an array of one element, R keeps names only where it writes the result over a temporary.
+        let is_temporary = |side: &&Value| matches!(side, Value::Vector(vector) if Rc::strong_count(vector) == 1);
+        let (long, short) = if a.len() < len { (b, a) } else { (a, b) };
+        if short.len() < len && short.attr("dim").is_some() && !is_temporary(&long) {
+            attributes.set("names", Value::Null);
+        }
     }
     if shorter > 1 && longer % shorter != 0 {
         warn("longer object length is not a multiple of shorter object length");

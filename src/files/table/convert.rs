@@ -40,7 +40,11 @@ pub(super) fn real(text: &str, decimal: u8) -> Option<f64> {
         pointed = text.replace(char::from(decimal), ".");
         &pointed
     };
-    let unusual = || text.contains(['x', 'X']).then(|| text_to_real(text))?;
+    let unusual = || match text.strip_prefix('\u{2212}') {
+        // The minus sign of a word processor.
+        Some(size) => fast_float2::parse(size).ok().map(|size: f64| -size),
+        None => text.contains(['x', 'X']).then(|| text_to_real(text))?,
+    };
     fast_float2::parse(text).ok().or_else(unusual)
 }
 

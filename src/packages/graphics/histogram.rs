@@ -31,6 +31,13 @@ declare!(
     )
     .also("lines.histogram")
     .invisible(),
+    builtin(
+        "hist.Date",
+        "x, breaks, ..., xlab, plot = TRUE, freq = FALSE, start.on.monday = TRUE, format, right = TRUE",
+        of_dates
+    )
+    .also("hist.POSIXt")
+    .lacks("format"),
 );
 fn hist(r: &Interp, args: &mut Args) -> Result {
     let given = args.value("x")?;
@@ -65,6 +72,43 @@ fn hist(r: &Interp, args: &mut Args) -> Result {
     }
     draw(r, &histogram, &options, given.clone())?;
     args.invisibly(histogram)
+}
+
+fn of_dates(r: &Interp, args: &mut Args) -> Result {
+    let (x, mut breaks) = (r.call("c", args![args.value("x")?])?, args.value("breaks")?.clone());
+    let dates = if x.inherits("Date") { x } else { r.call("as.POSIXct", args![x])? };
+    if let Some(unit) = breaks.as_str().map(Text::from) {
+        breaks = periods(r, &dates, &unit, args.flag("start.on.monday")?, args.flag("right")?)?.into();
+    }
+    let counting = args![dates.clone().without_attributes(), "breaks" => breaks.without_attributes(), "right" => args.flag("right")?, "plot" => false];
+    let mut histogram = r.call_default("hist", counting)?;
+    histogram.assign_field("xname", args.label("x"))?;
+    // Months and years count as equally long.
+    histogram.assign_field("equidist", true)?;
+    if args.flag("plot")? {
+        draw(r, &histogram, &Options::checked(args).or("freq", false), dates)?;
+    }
+    args.invisibly(histogram)
+}
+
+/// The edges of the days, weeks or other periods that cover the dates.
+fn periods(r: &Interp, dates: &Value, unit: &str, from_monday: bool, closed_right: bool) -> Result<Vec<f64>> {
+    let periods = r.call("cut", args![dates, unit, "start.on.monday" => from_monday])?;
+    let Some(first) = periods.levels().first() else { bail!("there are no dates to count") };
+    let (start, day) = match dates.inherits("Date") {
+        true => (r.call("as.Date", args![first])?, 1.0),
+        false => (r.call("as.POSIXct", args![first, "tz" => dates.attr("tzone").unwrap_or(&"".into())])?, 86_400.0),
+    };
+    let count = periods.levels().len() + 1;
+    let mut edges = r.call("seq", args![start, "by" => unit, "length.out" => count])?.into_reals()?;
+    if closed_right && ["months", "quarters", "years"].iter().any(|long| unit.len() > 1 && long.starts_with(unit)) {
+        // Times on the last day lie after its start.
+        edges.iter_mut().take(count - usize::from(day > 1.0)).for_each(|edge| *edge -= day);
+    }
+    if count > 2 && edges[count - 2] >= finite_range(dates.reals()?.iter())[1] {
+        edges.pop();
+    }
+    Ok(edges)
 }
 
 fn breaks(r: &Interp, args: &Args, x: &[f64]) -> Result {

@@ -1,14 +1,17 @@
 //! R's base graphics. The plot methods of other packages draw by calling these builtins through [`Options`].
 
 mod annotation;
+mod association;
 mod axes;
 mod barplot;
 mod boxplot;
 mod brushes;
+mod conditional;
 mod contours;
 mod coplot;
 mod curve;
 mod date_ticks;
+mod design;
 mod dots;
 mod formulas;
 mod histogram;

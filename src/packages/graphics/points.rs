@@ -122,6 +122,14 @@ fn arrows(r: &Interp, args: &mut Args) -> Result {
     })
 }
 
+/// Whether the x axis fits these values so well that they are surely what was plotted.
+fn spans_x_axis(r: &Interp, values: Option<&Value>) -> Result<bool> {
+    let Some(values) = values.filter(|values| values.is_numeric()) else { return Ok(false) };
+    let [low, high] = crate::packages::grdevices::finite_range(values.reals()?.iter());
+    let [left, right, ..] = r.call("par", args!["usr"])?.reals()?[..] else { return Ok(false) };
+    Ok(left <= low && high <= right && 2.0 * (high - low) > right - left)
+}
+
 /// The intercept and slope that the arguments of `abline` give, if any.
 fn straight_line(r: &Interp, options: &Options) -> Result<Option<[f64; 2]>> {
     let fit = options.get("reg").or(options.get("a").filter(|a| a.is_list()));
@@ -137,6 +145,7 @@ fn straight_line(r: &Interp, options: &Options) -> Result<Option<[f64; 2]>> {
     let names = coefficients.names().unwrap_or_default();
     if let [_, term] = names
         && term.contains('(')
+        && !spans_x_axis(r, fit.field("model").and_then(|frame| frame.field(term)))?
     {
         r.note(format!(
             "abline draws a straight line, but this fit is in {term}. \

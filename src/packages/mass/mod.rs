@@ -15,5 +15,7 @@ mod ordinal_methods;
 mod plots;
 mod ridge;
 mod robust;
+mod scales;
 mod selection;
 mod small_fits;
+mod writing;

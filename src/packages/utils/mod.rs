@@ -1,3 +1,5 @@
-//! Help from the declarations.
+//! Help from the declarations, the list of data sets, and Roman numerals.
 
+pub mod catalogue;
 pub mod help;
+mod roman;

@@ -27,3 +27,6 @@ grid <- expand.grid(x = c(0.5, 10), g = c("b", "a"), 1:2)
 grid
 str(grid)
 dim(expand.grid(rep(list(0:1), 4)))
+setNames(data.frame(a = 1, b = 2), "only")
+as.matrix(na.omit(data.frame(a = 1:2)))
+transform(diag(2), sum = V1 + V2)

@@ -32,3 +32,7 @@ stacked <- stack(w, select = x1:y1)
 stacked
 unstack(stacked)
 unstack(data.frame(v = 1:3, g = c("a", "a", "b")), v ~ g)
+
+# Vectors are columns named x and y.
+merge(1:2, c("a", "b"))
+merge(data.frame(y = 1:2), 2:3)

@@ -17,3 +17,4 @@ flat
 identical(c(as.table(flat)), c(Titanic))
 ftable(Survived ~ Sex + Class, Titanic); ftable(mtcars[c("cyl", "vs", "am")], col.vars = 1); ftable(am ~ gear, data = mtcars)
 round(prop.table(ftable(t2), 1), 2)
+table(strsplit("hello", ""))

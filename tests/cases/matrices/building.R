@@ -19,3 +19,7 @@ drop(m %*% x)
 toeplitz(c(1, 0.5, 0.25))
 embed(1:5, 3)
 c(isSymmetric(m), isSymmetric(crossprod(m)))
+
+# A 1 x 1 matrix, as a variance by hand is, takes the names off a variable but not off a temporary.
+estimates <- c(a = 1, b = 2)
+suppressWarnings(list(estimates / matrix(2), (estimates - 1) / matrix(2)))

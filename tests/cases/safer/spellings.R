@@ -20,3 +20,6 @@ nzchar(complaint(as.Date("13/2/20")))
 set.seed(1)
 amounts <- round(10^runif(200, 0, 9) * sample(c(-1, 1), 200, TRUE), 2)
 identical(column(formatC(amounts, format = "f", digits = 2, big.mark = ",")), as.numeric(sprintf("%.2f", amounts)))
+
+# The minus sign of a word processor.
+column(c("1.5", "\u22124.75"))

@@ -1,45 +1,10 @@
 //! `lapply` and its relatives.
 
+use super::Applied;
 use crate::eval::prelude::*;
 use crate::numeric::check_interrupt;
 use crate::packages::base::vectors::objects::iterable;
 use crate::value::{simplify, unlist};
-
-/// A function with the further arguments that every call of it gets.
-pub(super) struct Applied<'a> {
-    r: &'a Interp,
-    function: Value,
-    extra: &'a [Arg],
-    /// What `substitute` gives for the first argument.
-    written: Value,
-}
-
-impl<'a> Applied<'a> {
-    pub fn new(r: &'a Interp, args: &'a Args, parameter: &str) -> Result<Self> {
-        let written = Value::call("[[", [Value::symbol("X"), Value::symbol("i")]);
-        Ok(Applied { r, function: args.function(parameter)?, extra: args.dots(), written })
-    }
-
-    #[inline]
-    pub fn call(&self, x: Value) -> Result {
-        check_interrupt()?;
-        let mut args = Vec::with_capacity(1 + self.extra.len());
-        Arg::push(&mut args, None, x, self.written.clone());
-        args.extend_from_slice(self.extra);
-        self.r.apply(&self.function, args)
-    }
-
-    /// The results for each element of a vector without a class.
-    pub fn map(&self, items: &Value) -> Result<Vec<Value>> {
-        let mut results = Vec::with_capacity(check_length::<Value>(items.len() as f64)?);
-        let (start, len) = (items.range_start(), items.len());
-        let view = if start.is_some() { View::Null } else { items.view() };
-        for at in 0..len {
-            results.push(self.call(start.map_or_else(|| view.element(at), |start| (start + at as i32).into()))?);
-        }
-        Ok(results)
-    }
-}
 
 /// Text without names is named by itself.
 pub(super) fn result_names(x: &Value, items: &Value) -> Option<Value> {

@@ -1,6 +1,6 @@
 //! Applying a function along the margins of an array: `apply`, `asplit` and `sweep`.
 
-use super::lists::Applied;
+use super::Applied;
 use crate::eval::prelude::*;
 use crate::packages::base::matrices::Slices;
 use crate::packages::base::vectors::objects::{dim_of, frame_as_matrix};
@@ -75,7 +75,8 @@ declare!(
 );
 fn apply(r: &Interp, args: &mut Args) -> Result {
     let cut = Cut::new(frame_as_matrix(r, args.take("X")?)?, args.value("MARGIN")?)?;
-    let applied = Applied::new(r, args, "FUN")?;
+    let slice = Value::call("[", [Value::symbol("newX"), Value::Missing, Value::symbol("i")]);
+    let applied = Applied::new(r, args, "FUN")?.written_as(slice);
     if cut.slices.count() == 0 {
         // One call on a slice of zeros tells the type of the empty result.
         let sample =

@@ -31,12 +31,18 @@ fn map_together(r: &Interp, function: &Value, varying: &[Arg], constant: &[Arg],
     if len > 0 && columns.iter().any(|column| !len.is_multiple_of(column.len())) {
         warn("longer argument not a multiple of length of shorter");
     }
+    // Tests print the labels of their samples. Single numbers are no samples, and labels would slow their loop.
+    let is_labelled = columns.iter().any(Value::is_list);
     let mut results = Vec::with_capacity(check_length::<Value>(len as f64)?);
     for at in 0..len {
         check_interrupt()?;
-        let element =
-            |(arg, column): (&Arg, &Value)| Arg { name: arg.name, ..Arg::new(column.element(at % column.len())) };
-        results.push(r.apply(function, varying.iter().zip(&columns).map(element).chain(constant.iter().cloned()))?);
+        let element = |(place, (arg, column)): (usize, (&Arg, &Value))| {
+            let index = |list: Value, at: usize| Value::call("[[", [list, (at as i32 + 1).into()]);
+            let written = if is_labelled { index(index(Value::symbol("dots"), place), at) } else { Value::Missing };
+            Arg { name: arg.name, value: column.element(at % column.len()), written }
+        };
+        let elements = varying.iter().zip(&columns).enumerate().map(element);
+        results.push(r.apply(function, elements.chain(constant.iter().cloned()))?);
     }
     let mut results = Value::from(results);
     if let Some(names) = varying.first().filter(|_| use_names).and_then(|first| result_names(&first.value, &columns[0]))

@@ -3,8 +3,8 @@
 use super::levels::drop_levels;
 use super::make::{Recoding, as_factor};
 use crate::eval::prelude::*;
+use crate::packages::base::apply::Applied;
 use crate::packages::base::frames::select_column_rows;
-use crate::packages::base::printing::with_first;
 use crate::value::concatenate;
 
 declare!(
@@ -79,11 +79,11 @@ impl Classification {
     }
 
     /// The function's result for the part of `x` in each cell that is not empty.
-    pub fn apply(&self, r: &Interp, x: &Value, function: &Value, extra: &[Arg]) -> Result<Vec<Option<Value>>> {
+    pub fn apply(&self, r: &Interp, x: &Value, function: &Applied) -> Result<Vec<Option<Value>>> {
         if x.nrow() != self.cells.len() {
             bail!("arguments must have same length");
         }
-        let summarise = |rows: &Positions| r.apply(function, with_first(select_column_rows(r, x, rows)?, extra));
+        let summarise = |rows: &Positions| function.call(select_column_rows(r, x, rows)?);
         self.members().iter().map(|rows| (!rows.is_empty()).then(|| summarise(rows)).transpose()).collect()
     }
 

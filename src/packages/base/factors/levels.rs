@@ -3,6 +3,7 @@
 use super::classify::Classification;
 use super::make::{Recoding, as_factor, factor, factor_keeping_na, with_order};
 use crate::eval::prelude::*;
+use crate::packages::base::apply::Applied;
 use crate::value::{NaPlace, SortKey, order_by};
 
 declare!(
@@ -134,9 +135,9 @@ fn relevel(_: &Interp, args: &mut Args) -> Result {
 fn reorder(r: &Interp, args: &mut Args) -> Result {
     let x = args.value("x")?;
     let groups = if x.is_factor() { x.clone() } else { factor(r, x)? };
-    let (function, extra) = (args.function("FUN")?, args.dots().to_vec());
+    let function = Applied::new(r, args, "FUN")?;
     let classes = Classification::new(r, &groups)?;
-    let scores = classes.to_array(classes.apply(r, args.value("X")?, &function, &extra)?, Some(&Value::NA))?;
+    let scores = classes.to_array(classes.apply(r, args.value("X")?, &function)?, Some(&Value::NA))?;
     let order = order_by(&[SortKey::of(&scores)?.directed(args.flag("decreasing")?)], NaPlace::Last)?;
     Ok(with_order(permute_levels(&groups, &order)?, args.flag("order")?).with_attr("scores", scores))
 }

@@ -17,7 +17,11 @@ fn operate(_: &Interp, args: &mut Args) -> Result {
     let right = args.given("e2").unwrap_or(left);
     let are_ordered = [left, right].iter().all(|side| side.inherits("ordered") || !side.is_factor());
     match Comparison::from_name(operator) {
-        Some(comparison) if matches!(operator, "==" | "!=") => compare_labels(comparison, left, right),
+        Some(comparison) if matches!(operator, "==" | "!=") => {
+            let verdicts = compare_labels(comparison, left, right)?;
+            let plain = [left, right].into_iter().find(|side| !side.is_factor() && side.len() == verdicts.len());
+            Ok(verdicts.with_attributes(plain.map(|side| side.attributes().shape()).unwrap_or_default()))
+        }
         Some(comparison) if are_ordered => compare_ranks(comparison, left, right),
         _ => {
             warn(match are_ordered {

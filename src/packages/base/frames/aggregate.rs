@@ -6,8 +6,8 @@ use super::grid::grid_positions;
 use super::missing::complete_cases;
 use crate::eval::prelude::*;
 use crate::formula::{Frame, FrameOptions};
+use crate::packages::base::apply::Applied;
 use crate::packages::base::factors::{Classification, as_factor};
-use crate::packages::base::printing::with_first;
 use crate::value::{Groups, order, unlist};
 
 declare!(
@@ -79,7 +79,7 @@ fn by_formula(r: &Interp, args: &Args, formula: &Value, options: &FrameOptions) 
 }
 
 fn summarise_groups(r: &Interp, args: &Args, data: &Value, keys: &Value) -> Result {
-    let (function, extra, simplify) = (args.function("FUN")?, args.dots(), args.flag("simplify")?);
+    let (function, simplify) = (Applied::new(r, args, "FUN")?, args.flag("simplify")?);
     if data.nrow() == 0 {
         bail!("no rows to aggregate");
     } else if keys.items().iter().any(|key| key.len() != data.nrow()) {
@@ -93,7 +93,7 @@ fn summarise_groups(r: &Interp, args: &Args, data: &Value, keys: &Value) -> Resu
     for column in data.items() {
         let summarise = |rows: &Positions| match rows.len() {
             0 => Ok(None),
-            _ => r.apply(&function, with_first(select_column_rows(r, column, rows)?, extra)).map(Some),
+            _ => function.call(select_column_rows(r, column, rows)?).map(Some),
         };
         let results: Vec<Option<Value>> = members.iter().map(summarise).collect::<Result<_>>()?;
         columns.push(if simplify { simplified(results)? } else { Value::list(results.into_iter().map(Value::from)) });

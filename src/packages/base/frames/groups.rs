@@ -7,6 +7,7 @@ use super::grid::grid_positions;
 use super::split::flattened;
 use crate::eval::prelude::*;
 use crate::numeric::summation::Sum;
+use crate::packages::base::apply::Applied;
 use crate::packages::base::factors::{Classification, factor_in_order_of_appearance, factor_keeping_na};
 use crate::packages::base::printing::with_first;
 use crate::value::Groups;
@@ -59,18 +60,23 @@ fn tapply(r: &Interp, args: &mut Args) -> Result {
     if args.optional("FUN")?.is_none() {
         return Ok(classes.cells.into());
     }
-    let results = classes.apply(r, &x, &args.function("FUN")?, args.dots())?;
+    let results = classes.apply(r, &x, &Applied::new(r, args, "FUN")?)?;
     classes.to_array(results, args.flag("simplify")?.then_some(args.value("default")?))
 }
 
 fn by(r: &Interp, args: &mut Args) -> Result {
     let data = args.value("data")?;
-    let data = if data.ncol() > 1 || data.is_list() { as_data_frame(r, data)? } else { flattened(data) };
+    let title = if data.is_matrix() { "INDICES".into() } else { args.label("INDICES") };
+    let data =
+        if data.is_matrix() || data.ncol() > 1 || data.is_list() { as_data_frame(r, data)? } else { flattened(data) };
     let mut classes = classify(r, &data, args.value("INDICES")?)?;
     if !args.value("INDICES")?.is_list() && classes.dimnames.names().is_none() {
-        classes.dimnames.set_attr("names", args.label("INDICES"));
+        classes.dimnames.set_attr("names", title);
     }
-    let results = classes.apply(r, &data, &args.function("FUN")?, args.dots())?;
+    let (table, shape) = if data.is_data_frame() { ("data", Some(Tagged::named("drop", false))) } else { ("dd", None) };
+    let rows = [Value::symbol(table), Value::symbol("x"), Value::Missing].map(Tagged::unnamed).into_iter().chain(shape);
+    let function = Applied::new(r, args, "FUN")?.written_as(Call::new(Value::symbol("["), rows.collect()).into());
+    let results = classes.apply(r, &data, &function)?;
     let array = classes.to_array(results, args.flag("simplify")?.then_some(&Value::NA))?;
     Ok(array.with_attr("call", args.matched_call()).with_class("by"))
 }

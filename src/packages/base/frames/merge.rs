@@ -127,7 +127,16 @@ fn pair_rows(keys: &Value, rows_in_x: usize, unmatchable: &Value, keep: (bool, b
 }
 
 fn merge(r: &Interp, args: &mut Args) -> Result {
-    let (x, y) = (as_data_frame(r, args.value("x")?)?, as_data_frame(r, args.value("y")?)?);
+    let table = |name: &str| {
+        let given = args.value(name)?;
+        let frame = as_data_frame(r, given)?;
+        Ok::<_, Error>(if given.is_atomic() && given.dim().is_none() && frame.len() == 1 {
+            frame.with_names(name)
+        } else {
+            frame
+        })
+    };
+    let (x, y) = (table("x")?, table("y")?);
     let common: Value = column_names(&x).into_iter().filter(|name| y.position_of(name).is_some()).collect();
     let by = |own: &str| args.given(own).or(args.given("by")).unwrap_or(&common);
     let (x, y) = (Side::new(&x, by("by.x"))?, Side::new(&y, by("by.y"))?);

@@ -1,8 +1,9 @@
 //! Finding and dropping incomplete rows.
 
 use super::bind::end_to_end;
-use super::columns::{column_names, select_column_rows};
+use super::columns::{column_names, row_names_of, select_column_rows};
 use super::matrices::{labelled_matrix, spread_names};
+use super::row_names::select_row_names;
 use crate::eval::prelude::*;
 
 declare!(
@@ -72,7 +73,10 @@ fn omit(r: &Interp, x: &Value, class: &str) -> Result {
     }
     let complete = complete_cases(x)?;
     if !complete.contains(&false) {
-        return Ok(x.clone());
+        // The numbers of the rows become their names, as in any other selection.
+        let all = Positions::Span(0..complete.len());
+        let names = x.is_data_frame().then(|| select_row_names(&row_names_of(x), &all));
+        return Ok(names.map_or_else(|| x.clone(), |names| x.clone().with_attr("row.names", names)));
     }
     let (kept, mut dropped): (Vec<usize>, Vec<usize>) = (0..complete.len()).partition(|&row| complete[row]);
     if let Some((rows, columns)) = x.matrix_dim() {

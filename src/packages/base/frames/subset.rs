@@ -63,7 +63,9 @@ pub(super) fn chosen_columns(r: &Interp, args: &Args, x: &Value) -> Result {
 
 fn transform(r: &Interp, args: &mut Args) -> Result {
     let (mut frame, construction) = (args.take("_data")?, Construction { check_names: false, ..Construction::DEFAULT });
-    if !frame.is_data_frame() {
+    if frame.is_matrix() && !frame.is_object() {
+        frame = r.call("as.data.frame", args![frame])?;
+    } else if !frame.is_data_frame() {
         frame = construction.build(r, &[Arg::new(frame).written_as(Value::symbol("_data"))])?;
     }
     let env = Env::from_list(&frame, args.caller());

@@ -105,6 +105,7 @@ fn next_method(r: &Interp, args: &mut Args) -> Result {
 declare!(
     builtin("methods", "generic.function, class", methods)
         .help("The methods of a generic, or for a class.", "methods(class = 'lm')"),
+    builtin("print.MethodsFunction", "x, ...", print_methods).invisible(),
     builtin("getS3method", "f, class, optional = FALSE", get_method).help("One method.", "getS3method('print', 'lm')"),
     builtin("registerS3method", "genname, class, method, envir = parent.frame()", register_method)
         .also(".S3method")
@@ -125,7 +126,28 @@ fn methods(r: &Interp, args: &mut Args) -> Result {
     names.retain(|&name| r.method_named(name, args.caller()).is_some());
     names.sort_by(|a, b| collate(a.as_str(), b.as_str()));
     names.dedup();
-    Ok(names.into_iter().map(Text::from).collect::<Value>().with_class("noquote"))
+    let class = args.given("class").filter(|_| !args.has("generic.function")).and_then(Value::as_str);
+    let generic_of = |name: &Symbol| Some(name.as_str().strip_suffix(class?)?.trim_end_matches('.'));
+    let is_function = |name: &str| r.find_function(Symbol::new(name), args.caller()).is_ok();
+    names.retain(|name| generic_of(name).is_none_or(|generic| !generic.is_empty() && is_function(generic)));
+    let generics = class.map(|_| names.iter().filter_map(generic_of).collect::<Value>());
+    Ok(names
+        .into_iter()
+        .map(Text::from)
+        .collect::<Value>()
+        .with_attr("generics", generics)
+        .with_class("MethodsFunction"))
+}
+
+fn print_methods(r: &Interp, args: &mut Args) -> Result {
+    let methods = args.value("x")?;
+    if methods.is_empty() {
+        r.write("no methods found\n");
+    } else {
+        r.print_with(&methods.attr("generics").unwrap_or(methods).clone().without_attributes(), &r.style().unquoted())?;
+        r.write("see '?methods' for accessing help and source code\n");
+    }
+    args.take("x")
 }
 
 fn get_method(r: &Interp, args: &mut Args) -> Result {

@@ -117,7 +117,11 @@ declare!(
     .help("Removes variables that `Sys.getenv` reads.", "Sys.unsetenv('COURSE')"),
     builtin("Sys.getlocale", "category = \"LC_ALL\"", |_, _| Ok("en_US.UTF-8".into()))
         .help("The one locale that yhat has.", "Sys.getlocale()"),
-    builtin("Sys.setlocale", "category = \"LC_ALL\", locale = \"\"", |_, _| {
+    builtin("Sys.setlocale", "category = \"LC_ALL\", locale = \"\"", |_, args| {
+        // These ask for English dates and a decimal point, which is what yhat has.
+        if matches!(args.text("category")?, "LC_TIME" | "LC_NUMERIC" | "LC_MESSAGES") && args.text("locale")? == "C" {
+            return Ok("C".into());
+        }
         warn("the locale cannot be changed: yhat always works in English and UTF-8");
         Ok("".into())
     })
@@ -134,11 +138,33 @@ declare!(
         Ok(Value::from([system, std::env::consts::ARCH]).with_names(["sysname", "machine"]))
     })
     .help("The operating system and processor.", "names(Sys.info())"),
-    builtin("sessionInfo", "package = NULL", |r, args| {
-        outln!(r, "{VERSION}\nattached packages: {}", r.attached().join(", "));
-        args.invisibly(Value::Null)
+    builtin("sessionInfo", "package = NULL, locale = TRUE", |r, _| {
+        let is_default = |name: &&str| r.package(name).is_some_and(|package| package.is_default);
+        let (usual, others): (Vec<_>, Vec<_>) = r.attached().into_iter().partition(is_default);
+        let described: Record =
+            others.iter().map(|&name| (name, Record::new().with("Package", name).build())).collect();
+        let others = (!others.is_empty()).then(|| described.build());
+        Ok(Record::new()
+            .with("R.version", version())
+            .with("basePkgs", usual)
+            .with_some("otherPkgs", others)
+            .class("sessionInfo"))
     })
-    .help("Prints yhat's version and the attached packages.", "sessionInfo()"),
+    .help("yhat's version and the attached packages.", "sessionInfo()"),
+    builtin("print.sessionInfo", "x, ...", |r, args| {
+        let session = args.value("x")?;
+        let others = session.field("otherPkgs").and_then(Value::names).unwrap_or_default();
+        let all: Vec<&str> = others.iter().chain(session.require("basePkgs")?.strings()).map(Text::as_str).collect();
+        outln!(r, "{VERSION}\nattached packages: {}", all.join(", "));
+        args.take("x")
+    })
+    .invisible(),
+    builtin("memory.limit", "size = NA", |_, args| {
+        warn(format!("'{}()' is Windows-specific", args.name()));
+        Ok(f64::INFINITY.into())
+    })
+    .also("memory.size")
+    .help("Infinity: yhat sets no limit to memory.", "suppressWarnings(memory.limit())"),
 );
 fn get_variables(r: &Interp, args: &mut Args) -> Result {
     let system =

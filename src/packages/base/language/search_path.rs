@@ -203,8 +203,7 @@ fn detach(r: &Interp, args: &mut Args) -> Result {
 declare!(
     builtin("data", "..., list = character(), package = NULL, lib.loc = NULL, verbose = FALSE, envir = .GlobalEnv, overwrite = TRUE", data)
         .lazy("...")
-        .invisible()
-        .help("Copies built-in data sets to the workspace.", "data(diabetes, package = 'lars'); names(diabetes)")
+        .help("Copies built-in data sets to the workspace, or lists them.", "data(diabetes, package = 'lars'); names(diabetes)")
 );
 fn data(r: &Interp, args: &mut Args) -> Result {
     let mut sets = args.texts("list")?.into_owned();
@@ -218,14 +217,7 @@ fn data(r: &Interp, args: &mut Args) -> Result {
         None => r.attached(),
     };
     if sets.is_empty() {
-        for (package, names) in
-            packages.iter().map(|package| (package, datasets::names(package))).filter(|(_, names)| !names.is_empty())
-        {
-            r.write_error(format!(
-                "Data sets in package {package}:\n{}\n",
-                crate::format::wrap(&names.join(", "), 78, 2, 2).join("\n")
-            ));
-        }
+        return Ok(crate::packages::utils::catalogue::of_data_sets(&packages, args.has("package")));
     }
     let env = args.env("envir")?;
     for set in &sets {
@@ -237,5 +229,5 @@ fn data(r: &Interp, args: &mut Args) -> Result {
             (None, None) => warn(format!("data set \u{2018}{set}\u{2019} not found")),
         }
     }
-    Ok(sets.into())
+    args.invisibly(sets)
 }

@@ -60,8 +60,12 @@ fn round_significant(_: &Interp, args: &mut Args) -> Result {
     })
 }
 
-fn zap(_: &Interp, args: &mut Args) -> Result {
+fn zap(r: &Interp, args: &mut Args) -> Result {
     let (x, digits) = (args.value("x")?, args.real("digits")?);
+    if x.is_data_frame() {
+        let cells = r.call("zapsmall", args![r.call("as.matrix", args![x])?, digits])?;
+        return r.call("[<-", args![x, Value::Missing, "value" => cells]);
+    }
     let data = match x.view() {
         View::Complex(z) => {
             let parts = zap_small(&z.iter().flat_map(|z| [z.re, z.im]).collect::<Vec<_>>(), digits);

@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 
 use crate::eval::prelude::*;
+use crate::numeric::extended::{mean, sum};
 use crate::numeric::sorting::select;
-use crate::numeric::summation::{mean, product, sum};
+use crate::numeric::summation::product;
 
 /// The widest type among the arguments, none of which may be wider than `widest`.
 pub(super) fn common_type(dots: &[Arg], widest: Type) -> Result<Type> {

@@ -2,7 +2,8 @@
 
 use super::Slices;
 use crate::eval::prelude::*;
-use crate::numeric::summation::{mean, row_sums, sum};
+use crate::numeric::extended::{mean_in_one_pass, sum};
+use crate::numeric::summation::row_sums;
 use crate::packages::base::vectors::objects::{as_matrix, frame_as_matrix};
 
 const FORMALS: &str = "x, na.rm = FALSE, dims = 1L";
@@ -56,7 +57,7 @@ fn summarise(r: &Interp, args: &mut Args, margin: Margin, average: bool) -> Resu
 }
 
 pub(super) fn of_column(column: &[f64], drop_missing: bool, average: bool) -> f64 {
-    let summary = if average { mean } else { sum };
+    let summary = if average { mean_in_one_pass } else { sum };
     match summary(column) {
         result if result.is_nan() && drop_missing => {
             summary(&Vec::from_iter(column.iter().copied().filter(|x| !x.is_nan())))

@@ -141,7 +141,7 @@ fn format_default(r: &Interp, args: &mut Args) -> Result {
     args.dots();
     let x = args.value("x")?;
     let texts = Value::from(Format::from_args(r, args)?.texts(r, x)?);
-    let is_kept = |name: &str| x.is_atomic() && !matches!(name, "class" | "tsp") || name == "names";
+    let is_kept = |name: &str| x.is_atomic() && matches!(name, "dim" | "dimnames") || name == "names";
     Ok(if x.type_of().is_vector() { texts.with_attributes(x.attributes().filtered(is_kept)) } else { texts })
 }
 

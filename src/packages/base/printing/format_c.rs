@@ -51,7 +51,7 @@ fn format_c(_: &Interp, args: &mut Args) -> Result {
         };
         numbers.iter().map(text).collect::<Result<_>>()?
     };
-    Ok(Value::from(texts).with_attributes(x.attributes().shape()))
+    Ok(Value::from(texts).with_attributes(x.attributes().filtered(|name| name != "class")))
 }
 
 fn words(texts: &[Text], conversion: Conversion) -> Vec<String> {

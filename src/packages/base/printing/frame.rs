@@ -10,7 +10,7 @@ fn formatted_columns(r: &Interp, frame: &Value, options: &[Arg]) -> Result<Vec<(
     if options.iter().all(|option| option.label() != "justify") {
         options.push(Arg::named("justify", "none"));
     }
-    for (name, column) in frame.named_items() {
+    for (at, (name, column)) in frame.named_items().enumerate() {
         let formatted = r.call("format", with_first(column, &options))?;
         if !formatted.is_data_frame() && formatted.dim().is_none_or(|dim| dim.len() < 2) {
             let mut cells = formatted.texts()?.into_owned();
@@ -18,7 +18,7 @@ fn formatted_columns(r: &Interp, frame: &Value, options: &[Arg]) -> Result<Vec<(
                 warn("corrupt data frame: columns will be truncated or padded with NAs");
                 cells.resize(rows, Text::NA);
             }
-            columns.push((name.into(), cells));
+            columns.push((frame.names().and_then(|names| names.get(at)).cloned().unwrap_or_default(), cells));
             continue;
         }
         let parts: Vec<Vec<Text>> = match formatted.is_data_frame() {

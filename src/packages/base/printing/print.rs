@@ -29,9 +29,40 @@ fn print(r: &Interp, args: &mut Args) -> Result {
     };
     let passed_on = args.supplied().into_iter().filter(|arg| arg.label() != "x").collect::<Vec<_>>();
     args.dots();
-    format::print(args.value("x")?, &style, &Dispatcher { r, passed_on: &passed_on })?;
+    format::print(&with_objects_described(r, args.value("x")?)?, &style, &Dispatcher { r, passed_on: &passed_on })?;
     args.take("x")
 }
+
+/// In a matrix of lists, an object that has a short text of its own, such as a date or a formula, is shown by it.
+fn with_objects_described(r: &Interp, x: &Value) -> Result {
+    let mut described = x.clone();
+    if x.dim().is_some_and(|dim| dim.len() > 1)
+        && let Some(items) = described.items_mut()
+    {
+        for item in items.iter_mut().filter(|item| item.is_object() && (item.is_language() || item.len() == 1)) {
+            if !item.is_data_frame()
+                && let [text] = r.call("format", args![&*item])?.strings()
+            {
+                *item = Value::from(text).with_class("noquote");
+            }
+        }
+    }
+    Ok(described)
+}
+
+declare!(
+    builtin("prmatrix", "x, rowlab, collab, quote = TRUE, right = FALSE, na.print = NULL", |r, args| {
+        let x = r.call("as.matrix", args![args.value("x")?])?;
+        let labels = |name, dimension| args.given(name).or(x.dimnames_at(dimension)).into();
+        let shown = r.call("dimnames<-", args![&x, Value::list([labels("rowlab", 0), labels("collab", 1)])])?;
+        let layout =
+            ["quote", "right", "na.print"].into_iter().filter_map(|name| Some(Arg::named(name, args.given(name)?)));
+        r.call_default("print", with_first(shown, &layout.collect::<Vec<_>>()))?;
+        args.take("x")
+    })
+    .invisible()
+    .help("Prints a matrix under other labels.", "prmatrix(diag(2), rowlab = c('', ''))")
+);
 
 /// The value without one of its classes.
 pub(super) fn without_class(x: &Value, class: &str) -> Value {

@@ -33,7 +33,7 @@ fn print_series(r: &Interp, args: &mut Args) -> Result {
         let (from, to) = (time(start, first), time(end, last));
         outln!(r, "Time Series:\nStart = {from} \nEnd = {to} \nFrequency = {} ", number(frequency, style.digits));
         let times: Vec<_> = (0..x.nrow()).map(|at| start + at as f64 / frequency).collect();
-        if x.is_matrix() { values.with_dimnames(numbers(&times, style.digits), x.dimnames_at(1)) } else { values }
+        if x.ncol() > 1 { values.with_dimnames(numbers(&times, style.digits), x.dimnames_at(1)) } else { values }
     } else if x.is_matrix() {
         let label = |(year, period): (f64, usize)| match frequency {
             4.0 => format!("{year} Q{}", period + 1),

@@ -152,7 +152,7 @@ declare!(
 fn set_seed(r: &Interp, args: &mut Args) -> Result {
     let seed = match args.value("seed")? {
         Value::Null => unpredictable_seed(),
-        seed => match seed.integers()?.first() {
+        seed => match seed.coerce(Type::Integer)?.integers()?.first() {
             Some(&seed) if seed != NA_INTEGER => seed,
             _ => bail!("supplied seed is not a valid integer"),
         },

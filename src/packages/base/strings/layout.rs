@@ -81,13 +81,17 @@ declare!(
 fn strwrap(r: &Interp, args: &mut Args) -> Result {
     let (indent, exdent) = (width_argument(args, "indent")?.unwrap_or(0), width_argument(args, "exdent")?.unwrap_or(0));
     let limit = args.real("width")?.ceil() as usize;
-    let mut prefixes = std::iter::once(args.text("initial")?).chain(std::iter::repeat(args.text("prefix")?));
+    let (mut initial, prefix) = (Some(args.text("initial")?), args.text("prefix")?);
     let lines = |text: &Text| {
-        wrap(text, limit, indent, exdent)
-            .iter()
-            .zip(&mut prefixes)
-            .map(|(line, prefix)| format!("{prefix}{line}"))
-            .collect()
+        // A prefix takes room, so each line is first indented by its width.
+        let first = initial.take().unwrap_or(prefix);
+        let wrapped = wrap(text, limit, indent + width(first), exdent + width(prefix));
+        let marks = std::iter::once(first).chain(std::iter::repeat(prefix));
+        let marked = |(line, mark): (&String, &str)| {
+            let room = line.bytes().take(width(mark)).take_while(|&byte| byte == b' ').count();
+            format!("{mark}{}", &line[room..])
+        };
+        wrapped.iter().zip(marks).map(marked).collect()
     };
     let paragraphs: Vec<Vec<String>> = as_text(r, args.value("x")?)?.strings().iter().map(lines).collect();
     Ok(if args.flag("simplify")? {

@@ -2,5 +2,6 @@
 
 mod convert;
 mod flat;
+mod flat_text;
 mod margins;
 mod tabulate;

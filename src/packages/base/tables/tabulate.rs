@@ -55,7 +55,10 @@ pub(super) fn titled_variables(arguments: &[Arg], titles: Option<&Value>, depars
     };
     let mut variables = match arguments {
         [only] if only.value.is_list() && !only.value.inherits("POSIXlt") => {
-            let numbered = || (1..=only.value.len()).map(|at| format!("{}.{at}", title(only))).collect();
+            let numbered = || match only.value.len() {
+                1 => title(only).into(),
+                len => (1..=len).map(|at| format!("{}.{at}", title(only))).collect(),
+            };
             Value::from(only.value.items()).with_names(only.value.names_value().cloned().unwrap_or_else(numbered))
         }
         _ => Arg::to_list(arguments).with_names(arguments.iter().map(title).collect::<Value>()),

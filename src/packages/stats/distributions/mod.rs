@@ -1,5 +1,6 @@
 //! Random numbers, and the densities, probabilities and quantiles of R's distributions.
 
+mod birthday;
 mod families;
 mod law;
 mod laws;

@@ -11,6 +11,7 @@ mod power;
 mod printing;
 mod proportions;
 mod samples;
+mod scale;
 mod strata;
 mod wilcoxon;
 

@@ -1,7 +1,11 @@
-//! Regular time series as data for regression: their calendar, windows, lags and plots, but no models.
+//! Regular time series as data for regression: their calendar, windows, lags and plots, and correlated errors.
 
 mod alignment;
+mod autoregression;
 mod calendar;
+mod lag_plot;
 mod methods;
 mod plots;
+mod processes;
+mod seasons;
 mod windows;

@@ -1,0 +1,6 @@
+library(MASS)
+unlist(hubers(chem))
+unlist(hubers(chem, mu = 3.68))
+unlist(hubers(chem, s = 1, k = 0.84))
+write.matrix(head(cars, 2))
+write.matrix(matrix(c(1.5, 2, 300, 4), 2), sep = ",")
