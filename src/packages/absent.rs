@@ -21,6 +21,11 @@ const OUT_OF_SCOPE: &[(&str, &str)] = &[
         "grid and lattice graphics",
         "xyplot bwplot densityplot histogram splom dotplot levelplot wireframe cloud viewport grid.arrange",
     ),
+    (
+        "this kind of model",
+        "ppr nlrq rqss qss crq dynrq glmmPQL lm.gls isoMDS sammon corresp mca tsboot censboot cppls bigGlm relax.glmnet \
+         SOM lvq1 olvq1",
+    ),
     ("this device: use pdf, png, jpeg or svg", "cairo_ps bitmap xfig pictex savePlot"),
     ("this kind of drawing", "rasterImage as.raster polypath xspline recordPlot replayPlot"),
     ("compiled extensions", ".C .Call .Fortran .External .Internal .Primitive dyn.load sourceCpp cppFunction"),

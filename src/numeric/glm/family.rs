@@ -126,7 +126,8 @@ impl Variance {
             Variance::Constant => (y - mean).powi(2),
             Variance::Binomial => 2.0 * (divergence(y, mean) + divergence(1.0 - y, 1.0 - mean)),
             Variance::Linear => 2.0 * (divergence(y, mean) - (y - mean)),
-            Variance::Quadratic if y == 0.0 => 0.0,
+            // A zero has no finite deviance. R takes its logarithm for 0.
+            Variance::Quadratic if y == 0.0 => (2.0 * (mean.ln() - 1.0)).max(0.0),
             Variance::Quadratic => 2.0 * ((y - mean) / mean - (y / mean).ln()),
             Variance::Cubic => (y - mean).powi(2) / (y * mean * mean),
         }

@@ -111,7 +111,9 @@ pub fn process(x: View, y: &[f64]) -> Result<Vec<Breakpoint>, Failure> {
         if tau >= 1.0 - TOLERANCE || breakpoints.len() > tableau.pivot_limit() {
             break;
         }
-        let dual = tableau.vertex().dual;
+        // The row that is about to leave the plane has a dual of exactly 0 or 1.
+        let cleaned = |dual: &f64| if (dual - dual.round()).abs() < TOLERANCE { dual.round() + 0.0 } else { *dual };
+        let dual = tableau.vertex().dual.iter().map(cleaned).collect();
         if tableau.follow(edge, tilt.len(), 1.0).is_none() {
             break;
         }

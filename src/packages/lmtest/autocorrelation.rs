@@ -8,6 +8,10 @@ use crate::numeric::linalg::dot;
 use crate::packages::stats::hypothesis::named;
 
 declare!(
+    builtin("vcov.bgtest", "object, ...", |_, args| args.value("object")?.require("vcov").cloned()),
+    builtin("df.residual.bgtest", "object, ...", |_, args| {
+        Ok(args.value("object")?.require("parameter")?.reals()?.get(1).copied().into())
+    }),
     builtin(
         "dwtest",
         "formula, order.by = NULL, alternative = c(\"greater\", \"two.sided\", \"less\"), iterations = 15, exact = NULL, \
@@ -46,7 +50,8 @@ fn durbin_watson(r: &Interp, args: &mut Args) -> Result {
 }
 
 fn breusch_godfrey(r: &Interp, args: &mut Args) -> Result {
-    let (regression, order, fill) = (Tested::from_args(r, args)?.regression, args.count("order")?, args.real("fill")?);
+    let (Tested { model, regression, .. }, order, fill) =
+        (Tested::from_args(r, args)?, args.count("order")?, args.real("fill")?);
     let residuals = regression.fit()?.residuals;
     if order == 0 || order + regression.columns() >= residuals.len() {
         bail!("'order' must be at least 1, and less than the residual degrees of freedom");
@@ -62,5 +67,14 @@ fn breusch_godfrey(r: &Interp, args: &mut Args) -> Result {
         let explained = 1.0 - wide.fit()?.sum_of_squares / dot(&wide.y, &wide.y);
         chi_squared("LM test", rows.len() as f64 * explained, order as f64, &method)
     };
-    Ok(finish(test, args)?.with_class(["bgtest", "htest"]))
+    let fit = wide.fit()?;
+    let names = Value::from_iter(
+        model.x.names.strings().iter().cloned().chain((1..=order).map(|lag| format!("lag(resid)_{lag}").into())),
+    );
+    let kept = names.select(&fit.triangle.independent().to_vec().into());
+    let covariance = Value::from_iter(fit.triangle.unscaled_covariance().iter().map(|entry| entry * fit.variance()));
+    let mut test = finish(test, args)?;
+    test.assign_field("coefficients", Value::from(fit.coefficients).with_names(names))?;
+    test.assign_field("vcov", Value::matrix(covariance, kept.len(), kept.len()).with_dimnames(&kept, &kept))?;
+    Ok(test.with_class(["bgtest", "htest"]))
 }

@@ -42,7 +42,7 @@ fn indicators(classes: &Value) -> Result {
 }
 
 /// The position of the largest value, drawn at random among ties. `None` if any is missing.
-pub fn position_of_max(r: &Interp, values: &[f64]) -> Result<Option<usize>> {
+fn position_of_max(r: &Interp, values: &[f64]) -> Result<Option<usize>> {
     let largest = values.iter().copied().fold(f64::NEG_INFINITY, f64::max);
     let tied: Vec<usize> = (0..values.len()).filter(|&index| values[index] == largest).collect();
     Ok(match tied.len() {

@@ -1,6 +1,6 @@
 //! `multinom`: the multinomial logit model, fitted as a network without hidden units. The first class is the baseline.
 
-use super::classes::{Targets, position_of_max};
+use super::classes::Targets;
 use super::fit::{model_with_all_levels, with_call};
 use super::methods::binary_codes;
 use super::wiring;
@@ -190,11 +190,9 @@ fn predict(r: &Interp, args: &mut Args) -> Result {
     if args.choice("type")? == "probs" {
         return r.call("drop", args![probabilities]);
     }
-    let by_case = linalg::transpose(probabilities.dense()?.view());
-    let likeliest = |case: &[f64]| Ok(position_of_max(r, case)?.map_or(NA_INTEGER, |class| class as i32 + 1));
     let codes = match network.outputs {
-        1 => binary_codes(by_case.as_slice()),
-        classes => by_case.as_slice().chunks_exact(classes).map(likeliest).collect::<Result<_>>()?,
+        1 => binary_codes(&probabilities.reals()?),
+        _ => r.call("max.col", args![probabilities])?.integers()?.to_vec(),
     };
     Ok(Value::factor(codes, fit.field("lev").map_or(fit.require("lab"), Ok)?))
 }

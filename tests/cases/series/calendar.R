@@ -19,3 +19,4 @@ na.omit(ts(c(NA, 1, 2, NA)))
 aggregate(UKgas, FUN = mean)[1:3]
 acf(UKgas, 4, plot = FALSE)
 round(coef(lm(log(UKgas) ~ time(UKgas) + factor(cycle(UKgas)))), 4)
+as.ts(head(cars, 2))

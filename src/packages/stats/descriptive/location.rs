@@ -32,6 +32,11 @@ fn in_units_of(x: &Value, summary: Value) -> Value {
     }
 }
 
+/// A table counts as its cells.
+fn cells<'a>(r: &Interp, x: &'a Value) -> Result<Cow<'a, Value>> {
+    Ok(if x.is_data_frame() { Cow::Owned(r.call("as.matrix", args![x])?) } else { Cow::Borrowed(x) })
+}
+
 fn need_numbers(x: &Value) -> Result<()> {
     if x.is_factor() || x.is_list() || x.is_text() || x.is_function() {
         return Err(Error::new("need numeric data").with_hint(format!("'x' has class {}", x.class()[0])));
@@ -81,7 +86,7 @@ declare!(
 );
 fn quantile(r: &Interp, args: &mut Args) -> Result {
     const SLACK: f64 = 100.0 * f64::EPSILON;
-    let (x, probabilities, definition) = (args.value("x")?, args.reals("probs")?, quantile_type(args)?);
+    let (x, probabilities, definition) = (&*cells(r, args.value("x")?)?, args.reals("probs")?, quantile_type(args)?);
     if x.type_of() == Type::Complex {
         return complex_quantile(r, args);
     }
@@ -201,11 +206,12 @@ declare!(
         .generic()
         .help("The mean of x with weights w.", "weighted.mean(1:3, c(3, 2, 1))")
 );
-fn weighted_mean(_: &Interp, args: &mut Args) -> Result {
-    let x = args.value("x")?;
+fn weighted_mean(r: &Interp, args: &mut Args) -> Result {
+    let x = &*cells(r, args.value("x")?)?;
     need_numbers(x)?;
     let (values, drop_missing) = (x.reals()?, args.flag("na.rm")?);
-    let weights = if args.has("w") { args.reals("w")? } else { vec![1.0; values.len()].into() };
+    let weights =
+        if args.has("w") { cells(r, args.value("w")?)?.reals()?.into_owned() } else { vec![1.0; values.len()] };
     if values.len() != weights.len() {
         bail!("'x' and 'w' must have the same length");
     }

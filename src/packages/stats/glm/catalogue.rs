@@ -94,7 +94,7 @@ pub(super) const VARIANCES: [VarianceCode; 5] = [
     VarianceCode {
         name: "mu^2",
         native: Variance::Quadratic,
-        bodies: ["mu^2", "2 * wt * (y != 0) * ((y - mu)/mu - log((y + (y == 0))/mu))", POSITIVE_MEAN],
+        bodies: ["mu^2", "pmax(2 * wt * ((y - mu)/mu - log((y + (y == 0))/mu)), 0)", POSITIVE_MEAN],
         start: OFF_ZERO,
     },
     VarianceCode {

@@ -112,9 +112,12 @@ declare!(
     builtin("ts", "data = NA, start = 1, end = numeric(), frequency = 1, deltat = 1, ts.eps, class, names", make)
         .lacks("ts.eps class")
         .help("Observations at regular times.", "ts(1:6, start = c(2020, 3), frequency = 4)"),
-    builtin("as.ts", "x, ...", |_, args| Calendar::of(args.value("x")?)?.series(args.take("x")?))
-        .generic()
-        .help("A vector as a series that counts from one.", "as.ts(c(3, 1, 4))"),
+    builtin("as.ts", "x, ...", |r, args| match args.take("x")? {
+        x if x.attr("tsp").is_some() => Calendar::of(&x)?.series(x),
+        x => r.call("ts", args![x]),
+    })
+    .generic()
+    .help("A vector as a series that counts from one.", "as.ts(c(3, 1, 4))"),
     builtin("is.ts", "x", |_, args| Ok(args.value("x")?.inherits(&args.name()[3..]).into()))
         .also("is.mts")
         .help("Whether a value is a time series, or several side by side.", "is.ts(Nile)"),
