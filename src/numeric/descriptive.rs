@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::linalg::vectorised;
+use super::linalg::{Matrix, View, vectorised};
 use super::sorting::{order, order_statistics, select};
 use super::summation::{Sum, mean, two_sum};
 
@@ -19,24 +19,33 @@ pub fn covariance(x: &[f64], y: &[f64]) -> f64 {
     total.divided_by(x.len() as f64 - 1.0)
 }
 
-/// As [`covariance`] but rounded once, as R's extended precision mostly is. The last bits decide signs of eigenvectors.
-pub fn exact_covariance(x: &[f64], y: &[f64]) -> f64 {
-    let (x_mean, y_mean, mut total, mut small) = (mean(x), mean(y), Sum::default(), 0.0);
+/// The covariances of the columns, each rounded once, as R's extended precision mostly has them. Their last bits
+/// decide the signs of eigenvectors.
+pub fn exact_covariances(x: View) -> Matrix {
+    let (count, means) = (x.columns(), Vec::from_iter((0..x.columns()).map(|at| mean(x.column(at)))));
+    let (mut sums, mut errors) = (vec![0.0; count * count], vec![0.0; count * count]);
+    let (mut heads, mut tails) = (vec![0.0; count], vec![0.0; count]);
     vectorised(
         #[inline(always)]
         || {
-            for (x, y) in x.iter().zip(y) {
-                let ((a, a_rest), (b, b_rest)) = (two_sum(*x, -x_mean), two_sum(*y, -y_mean));
-                total.add(a * b);
-                small += a.mul_add(b, -(a * b)) + (a * b_rest + a_rest * b);
+            for row in 0..x.rows() {
+                (0..count).for_each(|at| (heads[at], tails[at]) = two_sum(x.at(row, at), -means[at]));
+                for (at, (sums, errors)) in sums.chunks_exact_mut(count).zip(errors.chunks_exact_mut(count)).enumerate()
+                {
+                    let (a, a_tail) = (heads[at], tails[at]);
+                    for (((sum, error), b), b_tail) in sums[..=at].iter_mut().zip(errors).zip(&heads).zip(&tails) {
+                        let (next, lost) = two_sum(*sum, a * b);
+                        (*sum, *error) = (next, *error + lost + (a.mul_add(*b, -(a * b)) + (a * b_tail + a_tail * b)));
+                    }
+                }
             }
         },
     );
-    if !small.is_finite() {
-        return covariance(x, y);
-    }
-    total.add(small);
-    total.divided_by(x.len() as f64 - 1.0)
+    Matrix::from_fn(count, count, |i, j| {
+        let at = i.max(j) * count + i.min(j);
+        let error = if errors[at].is_finite() { errors[at] } else { 0.0 };
+        Sum::from_iter([sums[at], error]).divided_by(x.rows() as f64 - 1.0)
+    })
 }
 
 pub fn variance(x: &[f64]) -> f64 {

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::location::{any_missing, sample_values};
 use crate::eval::prelude::*;
-use crate::numeric::descriptive::{Ranks, concordance, correlation, covariance, exact_covariance, kendall, variance};
-use crate::numeric::linalg::{self, Matrix, gram, product};
+use crate::numeric::descriptive::{Ranks, concordance, correlation, covariance, exact_covariances, kendall, variance};
+use crate::numeric::linalg::{self, gram, product};
 use crate::numeric::summation::mean;
 
 const USES: [&str; 5] = ["all.obs", "complete.obs", "pairwise.complete.obs", "everything", "na.or.complete"];
@@ -115,18 +115,11 @@ impl Measure {
 
     /// A small matrix whose eigenvectors may be wanted, with R's last bits.
     fn exactly(self, x: &Columns) -> Option<Vec<f64>> {
-        let is_small = x.count > 2 && x.rows > 1 && x.values.len() * x.count < 50_000;
+        let is_small = x.count > 2 && x.rows > 1 && x.values.len() * x.count < 120_000;
         if !is_small || self.method != "pearson" || any_missing(&x.values) || x.iter().any(is_constant) {
             return None;
         }
-        let columns: Vec<&[f64]> = x.iter().collect();
-        let mut table =
-            Matrix::from_fn(
-                x.count,
-                x.count,
-                |i, j| if i < j { 0.0 } else { exact_covariance(columns[i], columns[j]) },
-            );
-        table.fill_upper_triangle_with_lower_triangle();
+        let mut table = exact_covariances(linalg::View::new(&x.values, x.rows, x.count));
         let spreads = table.diagonal().map(f64::sqrt);
         if self.standardised {
             table = table.map_with_location(|i, j, entry| (entry / (spreads[i] * spreads[j])).clamp(-1.0, 1.0));
