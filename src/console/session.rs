@@ -9,6 +9,7 @@ use super::diagnostics::{colour_is_allowed, describe_error};
 use crate::eval::{Host, Interp, args};
 use crate::numeric::set_interrupted;
 use crate::packages::LIBRARY;
+use crate::packages::base::io::ScriptInput;
 use crate::packages::base::language::set_default_options;
 use crate::syntax::{Expr, parse};
 use crate::value::{Env, Error, Fault, Location, Result, Signal, Source, Value};
@@ -36,21 +37,30 @@ impl Session {
     /// As [`Session::run`], but through an observer.
     pub fn run_observed(&self, name: &str, text: String, around: &mut Observer) -> Result<()> {
         let source = Rc::new(Source { name: name.into(), text });
-        let place = |span| Location { source: source.clone(), span };
-        let (commands, fault) = match parse(&source.text) {
-            Ok(commands) => (commands, None),
-            Err(error) => {
-                let location = Some(place(error.span));
-                (error.before, Some(Fault { message: error.message, hint: error.hint, location, ..Fault::default() }))
-            }
-        };
+        let (input, place) = (self.r.state::<ScriptInput>(), |span| Location { source: source.clone(), span });
+        input.start(&source);
         // A kept value is shared, so its next change copies it.
         let keeps_value = self.r.host().is_interactive() || source.text.contains(".Last.value");
-        for command in &commands {
-            let location = place(command.span);
-            around(&|| self.run_command(command, &location, keeps_value), &location)?;
+        let mut parsed = parse(&source.text);
+        'commands: loop {
+            let commands = parsed.as_ref().unwrap_or_else(|error| &error.before);
+            for (at, command) in commands.iter().enumerate() {
+                let (location, end) = (place(command.span), command.span.end as usize);
+                let next_line = source.text[end..].find('\n').map_or(source.text.len(), |length| end + length + 1);
+                input.skip_to(next_line);
+                around(&|| self.run_command(command, &location, keeps_value), &location)?;
+                let is_line_done = commands.get(at + 1).is_none_or(|next| next.span.start as usize >= next_line);
+                if is_line_done && input.position() > next_line {
+                    // Lines were read as data. Blanks in their place keep the spans of what follows.
+                    parsed = parse(&(" ".repeat(input.position()) + &source.text[input.position()..]));
+                    continue 'commands;
+                }
+            }
+            return parsed.map(drop).map_err(|error| {
+                let location = Some(place(error.span));
+                Signal::Fault(Fault { message: error.message, hint: error.hint, location, ..Fault::default() }).into()
+            });
         }
-        fault.map_or(Ok(()), |fault| Err(Signal::Fault(fault).into()))
     }
 
     fn run_command(&self, command: &Expr, location: &Location, keeps_value: bool) -> Result<()> {

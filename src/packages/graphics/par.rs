@@ -220,5 +220,9 @@ fn par(r: &Interp, args: &mut Args) -> Result {
             before.push("", Value::Null);
         }
     }
-    if requests.iter().any(|request| request.name.is_some()) { args.invisibly(before) } else { Ok(before.build()) }
+    match &requests[..] {
+        _ if requests.iter().any(|request| request.name.is_some()) => args.invisibly(before),
+        [only] if !only.value.is_text() => Ok(Value::Null),
+        _ => Ok(before.build()),
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::lines::{limit, split_lines};
 use super::scan::{dialect, spelling};
-use super::streams::Stream;
+use super::streams::{Stream, until_blank};
 use crate::eval::prelude::*;
 use crate::files::table::{Layout, Reading, Request, RowRules, Spelling, skip_lines, why_text};
 use crate::format::make_names;
@@ -60,10 +60,12 @@ declare!(
     ),
 );
 fn read_table(r: &Interp, args: &mut Args) -> Result {
-    let connection = Stream::input(r, args)?.readable(r, |line| !line.is_empty());
-    let source = connection.borrow().description.clone();
+    let stream = Stream::input(r, args)?;
     // Defaults may run R code, which must not find the connection in use.
     let request = request(args)?;
+    let above = request.skip.unwrap_or(0).saturating_add(request.header.unwrap_or(false).into());
+    let connection = stream.readable(r, until_blank(request.most_rows.saturating_add(above)));
+    let source = connection.borrow().description.clone();
     let table = connection.borrow_mut().read_text(|text| {
         refuse_other_formats(text, &source)?;
         if memchr::memchr(0, text.as_bytes()).is_some() {
@@ -326,7 +328,7 @@ fn read_fixed_widths(r: &Interp, args: &mut Args) -> Result {
         widths.iter().filter_map(cut).collect::<Vec<_>>().join(separator)
     };
     let lines: Value =
-        Stream::encoded(r, args)?.readable(r, |line| !line.is_empty()).borrow_mut().read_text(|text| {
+        Stream::encoded(r, args)?.readable(r, until_blank(usize::MAX)).borrow_mut().read_text(|text| {
             let end = skip_lines(text, skip.saturating_add(most).saturating_add(has_header.into()));
             let line =
                 |(at, line): (usize, &str)| if has_header && at == 0 { line.to_string() } else { separated(line) };

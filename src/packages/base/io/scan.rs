@@ -1,7 +1,7 @@
 //! Fields without a table: `scan`, `count.fields` and `type.convert`.
 
 use super::lines::limit;
-use super::streams::Stream;
+use super::streams::{Stream, until_blank};
 use crate::eval::prelude::*;
 use crate::files::table::{Dialect, Fields, Spelling, skip_lines};
 use crate::format::counted;
@@ -51,7 +51,13 @@ fn scan(r: &Interp, args: &mut Args) -> Result {
     if what.is_null() || kinds.is_empty() || kinds.iter().any(|&kind| kind > Type::Text) {
         bail!("invalid 'what' specified");
     }
-    let connection = Stream::input(r, args)?.readable(r, |line| !line.is_empty());
+    let (mut has_lines_left, mut wanted) = (until_blank(positive(args, "nlines")?), most_fields(args, kinds.len())?);
+    let separator = mark(args, "sep")?.map(char::from);
+    let connection = Stream::input(r, args)?.readable(r, |line| {
+        wanted =
+            wanted.saturating_sub(separator.map_or(line.split_whitespace().count(), |mark| line.split(mark).count()));
+        has_lines_left(line) && wanted > 0
+    });
     let fields = connection.borrow_mut().read_text(|text| scan_fields(args, text, kinds.len()))?;
     let column = |(at, &kind): (usize, &Type)| {
         let texts = fields
@@ -69,14 +75,22 @@ fn scan(r: &Interp, args: &mut Args) -> Result {
     Ok(if what.is_list() { Value::from(columns).with_names(what.names_value().cloned()) } else { columns.remove(0) })
 }
 
+/// A limit, for which zero too means "all".
+fn positive(args: &Args, name: &str) -> Result<usize> {
+    limit(args, name).map(|most| if most == 0 { usize::MAX } else { most })
+}
+
+fn most_fields(args: &Args, width: usize) -> Result<usize> {
+    Ok(positive(args, "nmax")?.saturating_mul(width).min(positive(args, "n")?))
+}
+
 /// The fields of whole records of `width`, and where the text goes on.
 fn scan_fields(args: &Args, text: &str, width: usize) -> Result<(Vec<Text>, usize)> {
-    let positive = |name| limit(args, name).map(|most| if most == 0 { usize::MAX } else { most });
-    let most = positive("nmax")?.saturating_mul(width).min(positive("n")?);
+    let most = most_fields(args, width)?;
     let (dialect, skip_empty) = (dialect(args, args.flag("strip.white")?)?, args.flag("blank.lines.skip")?);
     let (flush, fill, multi_line) = (args.flag("flush")?, args.flag("fill")?, args.flag("multi.line")?);
     let (mut cursor, mut fields) = (Fields::new(text, skip_lines(text, args.count("skip")?), &dialect), Vec::new());
-    for line in 0..positive("nlines")? {
+    for line in 0..positive(args, "nlines")? {
         if cursor.is_done() || fields.len() >= most {
             break;
         } else if skip_empty && cursor.skip_empty_line(false) {
@@ -108,7 +122,7 @@ declare!(
 );
 fn count_fields(r: &Interp, args: &mut Args) -> Result {
     let (dialect, skip, skip_empty) = (dialect(args, false)?, args.count("skip")?, args.flag("blank.lines.skip")?);
-    Stream::of(r, args.value("file")?)?.readable(r, |line| !line.is_empty()).borrow_mut().read_text(|text| {
+    Stream::of(r, args.value("file")?)?.readable(r, until_blank(usize::MAX)).borrow_mut().read_text(|text| {
         let (mut cursor, mut counts) = (Fields::new(text, skip_lines(text, skip), &dialect), Vec::new());
         while !cursor.is_done() {
             if cursor.skip_empty_line(false) {

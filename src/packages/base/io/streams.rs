@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::Duration;
 
+use super::ScriptInput;
 use crate::eval::prelude::*;
 use crate::files::{Compression, Connection, Target, encoding_named, expand_home, is_address};
 
@@ -111,8 +112,8 @@ impl Stream {
         if let Stream::Other(connection) = self {
             return connection;
         }
-        let mut text = String::new();
-        while let Some(line) = r.host().read_line("") {
+        let (mut text, script) = (String::new(), r.state::<ScriptInput>());
+        while let Some(line) = script.next_line().or_else(|| r.host().read_line("")) {
             text.extend([&line, "\n"]);
             if !wants_more(&line) {
                 break;
@@ -136,6 +137,14 @@ impl Stream {
             Stream::Console(_) => r.write(text),
         }
         Ok(())
+    }
+}
+
+/// For [`Stream::readable`]: typing ends with a blank line, or after so many lines.
+pub fn until_blank(mut lines: usize) -> impl FnMut(&str) -> bool {
+    move |line| {
+        lines = lines.saturating_sub(1);
+        lines > 0 && !line.trim().is_empty()
     }
 }
 

@@ -22,8 +22,8 @@ declare!(
         .help("Where each element of x first stands in the table.", "match(c('b', 'z'), letters[1:3])"),
     builtin("%in%", "x, table", |r, args| is_in(r, args.value("x")?, args.value("table")?))
         .help("Whether each element of x is in the table.", "1:4 %in% c(2, 4)"),
-    builtin("is.element", "el, table", |r, args| is_in(r, args.value("el")?, args.value("table")?))
-        .help("Whether each element is in the table.", "is.element(2, 1:3)"),
+    builtin("is.element", "el, set", |r, args| is_in(r, args.value("el")?, args.value("set")?))
+        .help("Whether each element is in the set.", "is.element(2, 1:3)"),
 );
 
 fn match_builtin(r: &Interp, args: &mut Args) -> Result {

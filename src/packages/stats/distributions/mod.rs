@@ -5,5 +5,6 @@ mod families;
 mod law;
 mod laws;
 mod multivariate;
+mod tables;
 
 pub use crate::packages::base::random::with_stream;
