@@ -17,6 +17,7 @@ pub use cells::{Cells, complex_number};
 pub use deparse::{Deparser, deparse, deparse_line, deparse_lines};
 pub use names::{abbreviate, make_names, make_unique};
 pub use numbers::{formatted, number, numbers, p_values, significance_stars};
+pub use primitives::is_primitive;
 pub use print::{Output, environment_label, print, render};
 pub use printf::{Conversion, c_format};
 pub use strings::{

@@ -13,7 +13,7 @@ const NAMED: &str = "\
     substitute sum switch Tailcall tan tanh tanpi tcrossprod tracemem trigamma trunc unCfillPOSIXlt unclass
     untracemem UseMethod while xtfrm";
 
-pub(super) fn is_primitive(name: &str) -> bool {
+pub fn is_primitive(name: &str) -> bool {
     !name.starts_with(|first: char| first.is_alphabetic() || first == '.') && !name.starts_with('%')
         || NAMED.split_ascii_whitespace().any(|primitive| primitive == name)
 }

@@ -24,3 +24,7 @@ for (scale in 10^c(-9, -4, -1, 0, 2, 5, 9, 16)) {
   print(summary(x))
   print(summary(x$b))
 }
+
+# Part of a summary of text has no quotes.
+sort(summary(c("a", "b")))[1:2]
+summary(c(TRUE, NA))[2]

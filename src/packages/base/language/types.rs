@@ -3,7 +3,7 @@
 use crate::eval::prelude::*;
 
 declare!(
-    builtin("typeof", "x", |_, args| Ok(args.value("x")?.type_of().name().into()))
+    builtin("typeof", "x", |_, args| Ok(type_name(args.value("x")?).into()))
         .help("How a value is stored.", "typeof(1L)"),
     builtin("mode", "x", mode)
         .also("storage.mode")
@@ -47,7 +47,7 @@ fn has_type(_: &Interp, args: &mut Args) -> Result {
         "integer" => x.type_of() == Type::Integer && !x.is_factor(),
         "matrix" => x.is_matrix(),
         "array" => x.attr("dim").is_some(),
-        "primitive" => x.type_of() == Type::Builtin,
+        "primitive" => type_name(x) == "builtin",
         "language" => x.is_language(),
         "atomic" => x.is_atomic(),
         "recursive" => x.type_of() >= Type::List && x.type_of() != Type::Symbol,
@@ -62,4 +62,12 @@ fn is_vector(_: &Interp, args: &mut Args) -> Result {
     let fits =
         if mode == "any" { x.type_of().is_vector() } else { [x.type_of().name(), x.type_of().mode()].contains(&mode) };
     Ok((fits && x.attributes().iter().all(|(name, _)| name == "names")).into())
+}
+
+/// A builtin that R has as R code passes for a closure.
+fn type_name(x: &Value) -> &'static str {
+    match x {
+        Value::Builtin(builtin) if !crate::format::is_primitive(builtin.name) => "closure",
+        _ => x.type_of().name(),
+    }
 }

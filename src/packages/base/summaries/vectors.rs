@@ -34,7 +34,12 @@ declare!(
     builtin("[.summaryDefault", "x, ...", |_, args| {
         let (x, subscripts) = (args.value("x")?, Arg::to_list(args.dots()));
         let part = x.subset(subscripts.items(), true)?;
-        Ok(if is_time(x) { part.with_attributes(time_attributes(x)) } else { part })
+        Ok(match part.type_of() {
+            _ if is_time(x) => part.with_attributes(time_attributes(x)),
+            // As a table, text prints without quotes.
+            Type::Text => part.with_class("table"),
+            _ => part,
+        })
     }),
 );
 
