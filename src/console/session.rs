@@ -1,6 +1,7 @@
 //! Runs commands as R's top level does: evaluate, print, then give the warnings.
 
 use std::io::IsTerminal;
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 use std::rc::Rc;
@@ -47,6 +48,7 @@ impl Session {
             for (at, command) in commands.iter().enumerate() {
                 let (location, end) = (place(command.span), command.span.end as usize);
                 let next_line = source.text[end..].find('\n').map_or(source.text.len(), |length| end + length + 1);
+                self.echo(&source.text, input.position()..next_line, command.span.start as usize);
                 input.skip_to(next_line);
                 around(&|| self.run_command(command, &location, keeps_value), &location)?;
                 let is_line_done = commands.get(at + 1).is_none_or(|next| next.span.start as usize >= next_line);
@@ -56,10 +58,31 @@ impl Session {
                     continue 'commands;
                 }
             }
+            if parsed.is_ok() {
+                self.echo(&(source.text.clone() + "\n"), input.position()..source.text.len() + 1, usize::MAX);
+            }
             return parsed.map(drop).map_err(|error| {
                 let location = Some(place(error.span));
                 Signal::Fault(Fault { message: error.message, hint: error.hint, location, ..Fault::default() }).into()
             });
+        }
+    }
+
+    /// Under `options(echo = TRUE)`, shows lines of a script as if they were typed. Those that begin after `command`
+    /// does continue it.
+    fn echo(&self, text: &str, lines: Range<usize>, command: usize) {
+        if self.r.host().is_interactive() || !self.r.option("echo").is_true() {
+            return;
+        }
+        let mut start = lines.start;
+        for line in text.get(lines).unwrap_or_default().split_inclusive('\n') {
+            let prompt = self.r.option(if start > command { "continue" } else { "prompt" });
+            self.r.host().write(&format!(
+                "{}{}\n",
+                prompt.as_str().unwrap_or_default(),
+                line.trim_end_matches(['\n', '\r'])
+            ));
+            start += line.len();
         }
     }
 

@@ -54,3 +54,4 @@ within(head(cars, 2), { a <- 1; b <- speed * 2; dist <- NULL; helper <- 0; rm(he
 head(letters, -23); tail(letters, -23); tail(cars, 2); head(mtcars, c(2, -9))
 tail(matrix(1:22, 11), 3); tail(matrix(1:22, 11), c(1, 1)); head(table(mtcars$carb), 2); tail(list(1, 2), 1)
 names(within(cars, { a <- 1; b <- 2; c <- 3; rm(speed) }))
+suppressWarnings(list(cars[1:2, "absent"], cars[1, 3]))

@@ -52,7 +52,19 @@ pub(super) fn select_columns(frame: &Value, columns: &Positions) -> Value {
 
 /// R's `frame[rows, columns, drop = drop]`.
 pub(super) fn select_cells(r: &Interp, frame: &Value, rows: &Value, columns: &Value, drop: Option<bool>) -> Result {
-    let chosen = resolve_columns(frame, columns)?;
+    let chosen = match resolve_columns(frame, columns) {
+        // R takes the rows of one absent column as it takes those of NULL.
+        Err(_)
+            if columns.len() == 1
+                && (columns.is_text() || columns.is_numeric())
+                && !rows.is_missing()
+                && drop != Some(false) =>
+        {
+            warn(format!("the data frame has no column {}, so the selection is NULL", columns.deparsed()));
+            return Ok(Value::Null);
+        }
+        chosen => chosen?,
+    };
     let rows = (!rows.is_missing()).then(|| resolve_rows(frame, rows)).transpose()?;
     if let (1, Some(at), true) = (chosen.len(), chosen.iter().next(), drop.unwrap_or(true)) {
         let column = &frame.items()[at];

@@ -36,8 +36,8 @@ declare!(
         let part = x.subset(subscripts.items(), true)?;
         Ok(match part.type_of() {
             _ if is_time(x) => part.with_attributes(time_attributes(x)),
-            // As a table, text prints without quotes.
-            Type::Text => part.with_class("table"),
+            // Text goes on printing without quotes.
+            Type::Text => part.with_class(CLASS),
             _ => part,
         })
     }),
