@@ -51,6 +51,25 @@ impl Sum {
         lanes.fold(rest.iter().copied().collect(), Self::merge)
     }
 
+    /// The sum of the exact squares.
+    pub fn of_squares(values: &[f64]) -> Self {
+        const LANES: usize = 8;
+        let ((blocks, rest), mut last) = (values.as_chunks::<LANES>(), [0.0; LANES]);
+        last.iter_mut().zip(rest).for_each(|(slot, value)| *slot = *value);
+        let (sums, errors) = vectorised(
+            #[inline(always)]
+            || {
+                let (mut sums, mut errors) = ([0.0; LANES], [0.0; LANES]);
+                for block in blocks.iter().chain([&last]) {
+                    add_each(&mut sums, &mut errors, &block.map(|x| x * x));
+                    errors.iter_mut().zip(block).for_each(|(error, x)| *error += x.mul_add(*x, -x * x));
+                }
+                (sums, errors)
+            },
+        );
+        sums.into_iter().zip(errors).map(|(rounded, error)| Self { rounded, error }).fold(Self::default(), Self::merge)
+    }
+
     #[inline]
     pub fn add(&mut self, value: f64) {
         let (rounded, error) = two_sum(self.rounded, value);

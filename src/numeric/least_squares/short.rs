@@ -19,9 +19,17 @@ pub(super) fn reflect(vector: &[f64], matrix: &mut [f64], rows: usize) {
     vectorised(
         #[inline(always)]
         || {
-            for column in matrix.chunks_exact_mut(rows) {
-                let column = &mut column[rows - vector.len()..];
-                axpy(-dot(vector, column) / vector[0], vector, column);
+            // The sums of several columns are independent, so the processor overlaps them.
+            const GROUP: usize = 8;
+            let top = rows - vector.len();
+            for group in matrix.chunks_mut(GROUP * rows) {
+                let mut multiples = [0.0; GROUP];
+                for (multiple, column) in multiples.iter_mut().zip(group.chunks_exact(rows)) {
+                    *multiple = -dot(vector, &column[top..]) / vector[0];
+                }
+                for (multiple, column) in multiples.iter().zip(group.chunks_exact_mut(rows)) {
+                    axpy(*multiple, vector, &mut column[top..]);
+                }
             }
         },
     );

@@ -36,7 +36,7 @@ fn by_cholesky(problem: &Problem) -> Option<Vec<f64>> {
     // Shifting took multiples of the intercept, whose factor column is one number, from the others.
     let intercept = factor[0];
     factor.chunks_exact_mut(size).zip(shifts).for_each(|(column, shift)| column[0] += shift * intercept);
-    (triangle.inflation() <= MOST_INFLATION).then_some(factor)
+    triangle.is_inflated_at_most(MOST_INFLATION).then_some(factor)
 }
 
 /// The means of the first rows if the design starts with an intercept, which absorbs any shift; else zeros.

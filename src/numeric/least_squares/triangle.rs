@@ -79,11 +79,21 @@ impl TriangularFactor {
         covariance
     }
 
-    /// The sum of the uncentred variance inflation factors. It is within a factor `rank` of the squared condition
-    /// number of the design with its columns scaled to unit length.
-    pub fn inflation(&self) -> f64 {
+    /// Whether the sum of the uncentred variance inflation factors is at most `limit`. That sum is within a factor
+    /// `rank` of the squared condition number of the design with its columns scaled to unit length.
+    pub fn is_inflated_at_most(&self, limit: f64) -> bool {
         let norms: Vec<f64> = (0..self.rank).map(|index| norm(self.column(index))).collect();
-        self.inverse().iter().zip(norms.iter().cycle()).map(|(entry, norm)| (entry * norm).powi(2)).sum()
+        let inflation = |entries: &[f64]| -> f64 {
+            entries.iter().zip(norms.iter().cycle()).map(|(entry, norm)| (entry * norm).powi(2)).sum()
+        };
+        // Substitution in which nothing cancels bounds the row sums of the inverse, and is far cheaper than that.
+        let mut bounds = vec![1.0; self.rank];
+        for index in (0..self.rank).rev() {
+            let (column, (earlier, own)) = (self.column(index), bounds.split_at_mut(index));
+            own[0] /= column[index].abs();
+            earlier.iter_mut().zip(column).for_each(|(bound, entry)| *bound += entry.abs() * own[0]);
+        }
+        inflation(&bounds) <= limit || inflation(&self.inverse()) <= limit
     }
 
     /// Spreads values for the independent columns over all columns, in their original order.

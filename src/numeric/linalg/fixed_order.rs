@@ -9,12 +9,9 @@ pub fn length(x: &[f64]) -> f64 {
     if !(1e-140..1e140).contains(&root) {
         return root;
     }
-    let mut excess = Sum::default();
-    for (value, sign) in x.iter().map(|&value| (value, 1.0)).chain([(root, -1.0)]) {
-        let square = value * value;
-        excess.add(sign * square);
-        excess.add(sign * value.mul_add(value, -square));
-    }
+    let (mut excess, square) = (Sum::of_squares(x), root * root);
+    excess.add(-square);
+    excess.add(-root.mul_add(root, -square));
     root + excess.total() / (2.0 * root)
 }
 

@@ -5,6 +5,7 @@ use faer::linalg::lu::partial_pivoting::factor::{lu_in_place, lu_in_place_scratc
 use faer::linalg::triangular_solve::solve_unit_lower_triangular_in_place;
 use rayon::prelude::*;
 
+use super::triangular::SIDES_AT_ONCE;
 use super::{
     Matrix, SMALL_ORDER, Triangle, View, axpy, dot, faer_mut, parallelism, scale, solve_triangular, two_columns,
 };
@@ -101,9 +102,13 @@ impl Lu {
     fn solve_factors(&self, b: &mut [f64]) {
         let (order, factors) = (self.rows.len(), self.view());
         if order <= SMALL_ORDER || b.len() < 4 * order {
-            for column in b.chunks_exact_mut(order.max(1)) {
+            // The right sides are independent, so taking them in turn at each step overlaps their work.
+            for sides in b.chunks_mut(SIDES_AT_ONCE * order.max(1)) {
                 for step in 0..order {
-                    axpy(-column[step], &factors.column(step)[step + 1..], &mut column[step + 1..]);
+                    let multipliers = &factors.column(step)[step + 1..];
+                    sides
+                        .chunks_exact_mut(order)
+                        .for_each(|side| axpy(-side[step], multipliers, &mut side[step + 1..]));
                 }
             }
         } else {

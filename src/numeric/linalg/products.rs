@@ -160,18 +160,25 @@ impl WithSimd for FewRows<'_> {
         if a.rows() >= S::F64_LANES {
             return false;
         }
-        for (group, out) in out.chunks_mut(WIDTH * a.rows()).enumerate() {
+        // Whole registers are quicker to move than parts: the spare lanes are ignored, or overwritten by the next column.
+        for first in (0..b.columns()).step_by(WIDTH) {
             let columns: [_; WIDTH] =
-                std::array::from_fn(|at| &b.column((group * WIDTH + at).min(b.columns() - 1))[..a.columns()]);
+                std::array::from_fn(|at| &b.column((first + at).min(b.columns() - 1))[..a.columns()]);
             let mut sums = [simd.splat_f64s(0.0); WIDTH];
             for step in 0..a.columns() {
-                let left = simd.partial_load_f64s(a.column(step));
+                let left = match S::as_simd_f64s(a.onwards_from(step)).0.first() {
+                    Some(&whole) => whole,
+                    None => simd.partial_load_f64s(a.column(step)),
+                };
                 for (sum, column) in sums.iter_mut().zip(columns) {
                     *sum = simd.mul_add_e_f64s(left, simd.splat_f64s(column[step]), *sum);
                 }
             }
-            for (out, sum) in out.chunks_exact_mut(a.rows()).zip(sums) {
-                simd.partial_store_f64s(out, sum);
+            for (column, sum) in (first..b.columns()).zip(sums) {
+                match S::as_mut_simd_f64s(&mut out[column * a.rows()..]) {
+                    ([whole, ..], _) => *whole = sum,
+                    (_, rest) => simd.partial_store_f64s(&mut rest[..a.rows()], sum),
+                }
             }
         }
         true

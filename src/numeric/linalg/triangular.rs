@@ -4,6 +4,8 @@ use faer::linalg::triangular_solve::{solve_lower_triangular_in_place, solve_uppe
 
 use super::{Factor, SMALL_ORDER, View, axpy, dot, faer_mut, parallelism};
 
+pub(super) const SIDES_AT_ONCE: usize = 8;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Triangle {
     Upper,
@@ -20,7 +22,7 @@ pub fn solve_triangular(t: View, triangle: Triangle, transposed: bool, b: &mut [
     }
     let (t, sides) = (t.row_block(0..order), b.len() / order);
     if order <= SMALL_ORDER || sides < 4 {
-        return b.chunks_exact_mut(order).for_each(|b| substitute(t, triangle, transposed, b));
+        return b.chunks_mut(SIDES_AT_ONCE * order).for_each(|sides| substitute(t, triangle, transposed, sides));
     }
     let (t, parallelism) = (Factor { view: t, transposed }.faer(), parallelism(order * b.len() / 2));
     if (triangle == Triangle::Lower) != transposed {
@@ -30,18 +32,21 @@ pub fn solve_triangular(t: View, triangle: Triangle, transposed: bool, b: &mut [
     }
 }
 
-fn substitute(t: View, triangle: Triangle, transposed: bool, b: &mut [f64]) {
-    let order = b.len();
+/// Takes the right sides in turn at each step, so that their divisions overlap.
+fn substitute(t: View, triangle: Triangle, transposed: bool, sides: &mut [f64]) {
+    let order = t.columns();
     let forward = (triangle == Triangle::Lower) != transposed;
     for step in 0..order {
         let index = if forward { step } else { order - 1 - step };
-        let column = t.column(index);
         let others = if triangle == Triangle::Upper { 0..index } else { index + 1..order };
-        if transposed {
-            b[index] = (b[index] - dot(&column[others.clone()], &b[others])) / column[index];
-        } else {
-            b[index] /= column[index];
-            axpy(-b[index], &column[others.clone()], &mut b[others]);
+        let (diagonal, column) = (t.at(index, index), &t.column(index)[others.clone()]);
+        for b in sides.chunks_exact_mut(order) {
+            if transposed {
+                b[index] = (b[index] - dot(column, &b[others.clone()])) / diagonal;
+            } else {
+                b[index] /= diagonal;
+                axpy(-b[index], column, &mut b[others.clone()]);
+            }
         }
     }
 }

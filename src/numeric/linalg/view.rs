@@ -45,6 +45,12 @@ impl<'a> View<'a> {
         &self.values[column * self.stride..][..self.rows]
     }
 
+    /// The stored numbers from the top of this column on.
+    #[inline]
+    pub(super) fn onwards_from(self, column: usize) -> &'a [f64] {
+        &self.values[column * self.stride..]
+    }
+
     pub fn row_block(self, rows: Range<usize>) -> Self {
         assert!(rows.end <= self.rows);
         Self { values: self.values.get(rows.start..).unwrap_or(&[]), rows: rows.len(), ..self }

@@ -39,7 +39,7 @@ pub(super) fn hint_about_powers(r: &Interp, formula: &Value) {
 }
 
 pub fn hint_if_ill_conditioned(r: &Interp, triangle: &TriangularFactor) {
-    if triangle.inflation() > MOST_INFLATION {
+    if !triangle.is_inflated_at_most(MOST_INFLATION) {
         let hint = "the predictors are so nearly collinear that single coefficients mean little. \
                     Centre them, or use poly() without raw = TRUE";
         r.note(hint);
