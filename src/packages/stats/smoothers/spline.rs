@@ -155,7 +155,7 @@ fn smooth_spline(r: &Interp, args: &mut Args) -> Result {
         .with("w", if args.optional("w")?.is_some() { &weights[..] } else { &[1.0][..] });
     let basis = Record::new()
         .with("knot", &knots[..])
-        .with("nk", (knots.len() - 4) as f64)
+        .with("nk", knots.len() - 4)
         .with("min", least)
         .with("range", most - least);
     let kind = if wanted_df.is_some() { 3 } else { leave_one_out.map_or(0, |exact| 1 + i32::from(exact)) };
