@@ -116,7 +116,10 @@ fn help(r: &Interp, args: &mut Args) -> Result {
             outln!(r, "{topic} (data in package {package})\n");
             r.call("str", args![data])?;
         }
-        None => note_no_help(r, &topic),
+        None => {
+            outln!(r, "No documentation for ‘{topic}’ in specified packages and libraries:\nyou could try ‘??{topic}’");
+            note_no_help(r, &topic);
+        }
     }
     Ok(Value::Null)
 }

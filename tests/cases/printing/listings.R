@@ -32,3 +32,5 @@ data(package = "lars")
 data(package = "MASS")$results[1:2, c("Item", "Title")]
 sessionInfo()$basePkgs
 Sys.setlocale("LC_TIME", "C")
+?no_such_topic
+summary(c("a", "b"))[c("Mode", "Mean")]

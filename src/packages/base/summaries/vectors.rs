@@ -186,7 +186,7 @@ fn print_summary(r: &Interp, args: &mut Args) -> Result {
         }
         None => format_summary(r, x, digits, spare_digits)?,
     };
-    if !x.is_text() && x.position_of(MISSING).is_none() && !is_time(x) {
+    if (x.is_text() || x.position_of(MISSING).is_none()) && !is_time(x) {
         let gaps = Positions::Each((0..x.len()).filter(|&at| x.view().is_na_at(at)).collect());
         shown.store(&gaps, Vec::new(), &"".into())?;
     }
