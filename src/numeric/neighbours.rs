@@ -1,6 +1,6 @@
 //! Classification by a vote among the nearest neighbours (Ripley 1996, section 6.2).
 
-use super::linalg::View;
+use super::linalg::{View, vectorised};
 use super::random::Stream;
 
 /// Squared distances within this share of the k-th count as equal to it.
@@ -8,12 +8,15 @@ const FUZZ: f64 = 1e-4;
 
 fn squared_distances(train: View, point: &[f64]) -> Vec<f64> {
     let mut distances = vec![0.0; train.rows()];
-    for (column, own) in point.iter().enumerate() {
-        distances
-            .iter_mut()
-            .zip(train.column(column))
-            .for_each(|(total, other)| *total += (other - own) * (other - own));
-    }
+    vectorised(
+        #[inline(always)]
+        || {
+            for (column, own) in point.iter().enumerate() {
+                let others = train.column(column);
+                distances.iter_mut().zip(others).for_each(|(total, other)| *total += (other - own) * (other - own));
+            }
+        },
+    );
     distances
 }
 
@@ -30,14 +33,15 @@ pub fn nearest(train: View, point: &[f64], k: usize, left_out: Option<usize>) ->
     // The list of candidates grows only for an exact tie, so which near ties stay depends on the order of the rows.
     let (mut found, mut room) = (Vec::<(f64, usize)>::with_capacity(2 * k), k);
     let distance_at = |found: &[(f64, usize)], at: usize| found.get(at).map_or(f64::INFINITY, |known| known.0);
-    for (row, distance) in distances.into_iter().enumerate().filter(|(row, _)| Some(*row) != left_out) {
-        if distance <= distance_at(&found, k - 1) * (1.0 + FUZZ) {
+    let mut reach = f64::INFINITY;
+    for (row, distance) in distances.into_iter().enumerate() {
+        if distance <= reach && Some(row) != left_out {
             found.insert(found.partition_point(|known| known.0 <= distance), (distance, row));
             room += usize::from(distance_at(&found, room) <= distance_at(&found, k - 1));
             found.truncate(room);
+            reach = distance_at(&found, k - 1) * (1.0 + FUZZ);
         }
     }
-    let reach = distance_at(&found, k - 1) * (1.0 + FUZZ);
     found.retain(|known| known.0 <= reach);
     found
 }

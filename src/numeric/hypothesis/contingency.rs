@@ -1,6 +1,7 @@
 //! Tables of counts with fixed margins: Fisher's exact test, and random tables.
 
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
@@ -71,7 +72,10 @@ struct Network<'a> {
 }
 
 fn ln_factorials(counts: &[u32]) -> f64 {
-    counts.iter().map(|&count| ln_gamma(f64::from(count) + 1.0)).sum()
+    static KNOWN: LazyLock<Vec<f64>> = LazyLock::new(|| (1..=2048).map(|next| ln_gamma(next.into())).collect());
+    let ln_factorial =
+        |&count: &u32| KNOWN.get(count as usize).copied().unwrap_or_else(|| ln_gamma(f64::from(count) + 1.0));
+    counts.iter().map(ln_factorial).sum()
 }
 
 impl Network<'_> {

@@ -20,3 +20,4 @@ cov.rob(cars, method = "classical")
 cov.trob(cars, cor = TRUE)
 cov.trob(trees, wt = rep(1:2, length.out = 31), nu = 3)[c("cov", "center", "iter")]
 cov.trob(cars, center = c(15, 40))[1:2]
+inherits(try(cov.rob(matrix(rnorm(40000), ncol = 4), method = "mcd", nsamp = 1e10), silent = TRUE), "try-error")

@@ -12,7 +12,9 @@ type Searcher<'a, T> = &'a dyn Fn(Search) -> std::result::Result<(Option<T>, Tal
 pub fn search<T>(r: &Interp, nsamp: &Value, [rows, size]: [usize; 2], searcher: Searcher<T>) -> Result<(T, String)> {
     let all = choose(rows as f64, size as f64);
     let count = match (nsamp.as_str(), nsamp.as_real()) {
-        (Some("exact"), _) if all > f64::from(i32::MAX) => bail!("too many subsets for nsamp = \"exact\""),
+        (Some("exact"), _) | (None, Some(2_147_483_648.0..)) if all > f64::from(i32::MAX) => {
+            bail!("too many subsets to try: give 'nsamp' a smaller number")
+        }
         (Some("exact"), _) => None,
         (Some("best"), _) if all < 5000.0 => None,
         (Some("best" | "sample"), _) => Some((500 * size).min(3000)),
