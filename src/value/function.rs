@@ -4,7 +4,7 @@ use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
-use super::{Attributes, Call, Env, Location, Symbol, Tagged, Value};
+use super::{Attributes, Call, Env, Location, Symbol, Tagged, Text, Value};
 
 /// An expression as the evaluator has compiled it. This layer only holds it.
 pub trait Code: Any {
@@ -186,7 +186,10 @@ impl Arg {
 
     /// The values as a list, with names if any has one.
     pub fn to_list(args: &[Arg]) -> Value {
-        let names = args.iter().any(|arg| arg.name.is_some()).then(|| args.iter().map(Arg::label).collect::<Value>());
+        let names = args
+            .iter()
+            .any(|arg| arg.name.is_some())
+            .then(|| args.iter().map(|arg| arg.name.map_or(Text::EMPTY, Text::from)).collect::<Value>());
         Value::list(args.iter().map(|arg| arg.value.clone())).with_names(names)
     }
 

@@ -211,7 +211,7 @@ impl From<&str> for Symbol {
 
 impl From<Symbol> for Text {
     fn from(symbol: Symbol) -> Self {
-        symbol.as_str().into()
+        smol_str::SmolStr::new_static(symbol.as_str()).into()
     }
 }
 

@@ -141,12 +141,18 @@ impl<'a> Fields<'a> {
         self.at = next_line(self.text.as_bytes(), from);
     }
 
-    /// At the start of a line: passes it if it is blank or a comment, or `and_separators` has nothing but those.
+    /// At the start of a line: passes it if it is blank or a comment, or `and_separators` has nothing but those or the
+    /// fence of a table pasted from Markdown.
     #[inline]
     pub fn skip_empty_line(&mut self, and_separators: bool) -> bool {
         let mut at = self.past_blanks(self.at);
         while and_separators && !self.is_line_end(at) && self.is_delimiter(at) {
             at = self.past_blanks(at + 1);
+        }
+        if and_separators
+            && let Some(language) = self.text.as_bytes().get(at..).and_then(|rest| rest.strip_prefix(b"```"))
+        {
+            at += 3 + language.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
         }
         let empty = !self.is_done() && self.is_line_end(at);
         if empty {

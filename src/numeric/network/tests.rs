@@ -18,6 +18,7 @@ fn the_gradient_and_hessian_are_the_derivatives_of_the_criterion() {
             (1, 16, 1, true),
             (2, 16, 2, false),
         ][trial / 5];
+        let output = if outputs == 1 { kinds[trial % 3] } else { output };
         let (rows, network) = (if trial % 5 == 0 { 300 } else { 7 }, Network { inputs, hidden, outputs, skip, output });
         let x = Matrix::from_fn(rows, inputs, |_, _| stream.normal());
         let targets =

@@ -4,6 +4,7 @@ rows <- c("dose,gain,site", "1,2.5,north", "2,4.25,south end", "3,5.5,north", "4
 same <- function(name, table) cat(name, identical(table, clean), "\n")
 message_of <- function(expr) cat(tryCatch({ expr; "no error" }, error = conditionMessage), "\n")
 
+same("fenced", read.csv(text = c("```csv", rows, "```")))
 same("bars", read.csv(text = chartr(",", "|", rows)))
 same("semicolons and points", read.csv(text = chartr(",", ";", rows)))
 same("commas for read.csv2", read.csv2(text = rows))

@@ -1,6 +1,7 @@
 //! The eigenvectors of a small symmetric matrix, rounded step by step as in GNU R.
 //!
-//! The method is that of multiple relatively robust representations (Dhillon, Parlett and Vömel 2006). It fixes one
+//! The method is that of multiple relatively robust representations (Dhillon, Parlett and Vömel 2006), with the
+//! constants and the order of operations of LAPACK's `dsyevr`, which R calls. It fixes one
 //! entry of each vector at +1, and rounding picks the entry. So the signs, the basis of a repeated eigenvalue and with
 //! them the draws of `mvrnorm` are R's only if every step rounds alike: the order of the operations here matters.
 

@@ -60,6 +60,10 @@ fn checked(name: &str, value: &Value) -> Result {
         "max.print" => (1, i32::MAX),
         "scipen" | "warn" => (-i32::MAX, i32::MAX),
         "OutDec" if value.as_str() != Some(".") => bail!("yhat does not support the option 'OutDec'"),
+        "error" | "keep.source" if !value.is_null() && !value.is_false() => {
+            warn(format!("the option '{name}' has no effect in yhat"));
+            return Ok(value.clone());
+        }
         _ => return Ok(value.clone()),
     };
     match value.as_real() {

@@ -43,8 +43,10 @@ fn distinct(labels: Vec<Text>) -> Value {
     crate::value::unique(&labels.into())
 }
 
+type Lines = [Vec<Text>];
+
 /// The names of the row variables, the column variables with their levels, and the lines that follow.
-fn header(lines: &[Vec<Text>]) -> Result<(Vec<Text>, Value, &[Vec<Text>])> {
+fn header(lines: &Lines) -> Result<(Vec<Text>, Value, &Lines)> {
     let longest = lines.iter().map(Vec::len).max().unwrap_or(0);
     let is_count = |field: &Text| field.is_na() || field.parse::<f64>().is_ok();
     // The first row of counts has every label, so no line is longer.
