@@ -238,12 +238,13 @@ fn select_names(names: &Value, positions: &Positions) -> Value {
 fn gather_block<T: Element>(cells: &[T], height: usize, rows: &Positions, columns: &Positions) -> Vec<T> {
     if let (Positions::Span(rows), Positions::Span(columns)) = (rows, columns)
         && rows.len() == 1
+        && rows.end <= height
     {
         return columns.clone().map(|column| cells[column * height + rows.start].clone()).collect();
     }
     let mut block = Vec::with_capacity(rows.len() * columns.len());
     if let (Positions::Span(rows), Positions::Each(columns), false) = (rows, columns, columns.has_na())
-        && rows.len() == height
+        && *rows == (0..height)
     {
         for run in columns.chunk_by(|column, next| column + 1 == *next) {
             block.extend_from_slice(&cells[run[0] * height..][..run.len() * height]);

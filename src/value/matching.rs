@@ -26,7 +26,7 @@ impl Groups {
             View::Logical(x) | View::Integer(x) => Groups::of_integers(x),
             View::Real(x) => Groups::of_keys(x.iter().map(|&x| real_key(x))),
             View::Complex(x) => Groups::of_keys(x.iter().map(complex_key)),
-            View::Text(x) => Groups::of_keys(x.iter()),
+            View::Text(x) => Groups::of_keys(x.iter().map(text_key)),
             View::List(items) | View::Expression(items) => Groups::of_keys(items.iter().map(fingerprint)),
             View::Null | View::Other => Groups::default(),
         }
@@ -99,6 +99,15 @@ fn real_key(x: f64) -> u64 {
         _ if !x.is_nan() => bits ^ bits >> 32,
         _ if is_na_real(x) => u64::MAX,
         _ => u64::MAX - 1,
+    }
+}
+
+/// Most labels fit in a word, which hashes and compares far quicker than a string.
+#[inline]
+fn text_key(text: &Text) -> Result<u64, &Text> {
+    match text.get().map(str::as_bytes) {
+        Some(bytes) if bytes.len() < 8 => Ok(bytes.iter().fold(1, |word, &byte| word << 8 | u64::from(byte))),
+        _ => Err(text),
     }
 }
 

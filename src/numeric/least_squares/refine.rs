@@ -17,9 +17,15 @@ const LAST_CORRECTION: f64 = 1e-9;
 /// Residuals are not updated for a correction that moves them by less than this share, unless they are few.
 const NEGLIGIBLE_SHIFT: f64 = 1e-13;
 
+/// From this many cells, a design that is inflated by no more than the second number is refined in working precision.
+/// That still makes the solution as accurate as a QR decomposition's.
+const LARGE_AND_TAME: (usize, f64) = (1 << 22, 1e4);
+
 /// Improves the `coefficients` of the independent columns, and returns the unweighted residuals.
 pub(super) fn refine(problem: &Problem, triangle: &TriangularFactor, coefficients: &mut [f64]) -> Vec<f64> {
     let mut residuals = vec![0.0; problem.response.len()];
+    let is_easy = residuals.len() * triangle.rank >= LARGE_AND_TAME.0 && triangle.is_inflated_at_most(LARGE_AND_TAME.1);
+    let gradient = if is_easy { gradient::<false> } else { gradient::<true> };
     for pass in 1..=MOST_PASSES {
         let mut correction = gradient(problem, triangle.independent(), coefficients, &mut residuals);
         triangle.solve_transposed(&mut correction);
@@ -52,9 +58,14 @@ fn has_settled(triangle: &TriangularFactor, coefficients: &[f64], correction: &[
 }
 
 /// Writes `r = y - X b` to `residuals` and returns `X'W r`.
-fn gradient(problem: &Problem, columns: &[usize], coefficients: &[f64], residuals: &mut [f64]) -> Vec<f64> {
+fn gradient<const EXACT: bool>(
+    problem: &Problem,
+    columns: &[usize],
+    coefficients: &[f64],
+    residuals: &mut [f64],
+) -> Vec<f64> {
     let shares = map_shares(residuals, columns.len(), |start, residuals| {
-        Arch::new().dispatch(Pass { problem, columns, coefficients, start, residuals })
+        Arch::new().dispatch(Pass::<EXACT> { problem, columns, coefficients, start, residuals })
     });
     let total = |column: usize| {
         let mut sum = (0.0, 0.0);
@@ -79,9 +90,17 @@ fn two_sum<S: Simd>(simd: S, a: S::f64s, b: S::f64s) -> (S::f64s, S::f64s) {
     (sum, simd.add_f64s(simd.sub_f64s(a, simd.sub_f64s(sum, from_b)), simd.sub_f64s(b, from_b)))
 }
 
-/// `total + a b` in double-double.
+/// `total + a b`, in double-double if `EXACT`.
 #[inline(always)]
-fn add_product<S: Simd>(simd: S, total: (S::f64s, S::f64s), a: S::f64s, b: S::f64s) -> (S::f64s, S::f64s) {
+fn add_product<S: Simd, const EXACT: bool>(
+    simd: S,
+    total: (S::f64s, S::f64s),
+    a: S::f64s,
+    b: S::f64s,
+) -> (S::f64s, S::f64s) {
+    if !EXACT {
+        return (simd.mul_add_e_f64s(a, b, total.0), total.1);
+    }
     let product = simd.mul_f64s(a, b);
     let lost = simd.mul_add_f64s(a, b, simd.neg_f64s(product));
     let (sum, error) = two_sum(simd, total.0, product);
@@ -89,7 +108,7 @@ fn add_product<S: Simd>(simd: S, total: (S::f64s, S::f64s), a: S::f64s, b: S::f6
 }
 
 /// One share of the rows.
-struct Pass<'a> {
+struct Pass<'a, const EXACT: bool> {
     problem: &'a Problem<'a>,
     columns: &'a [usize],
     coefficients: &'a [f64],
@@ -97,7 +116,7 @@ struct Pass<'a> {
     residuals: &'a mut [f64],
 }
 
-impl WithSimd for Pass<'_> {
+impl<const EXACT: bool> WithSimd for Pass<'_, EXACT> {
     type Output = Vec<(f64, f64)>;
 
     #[inline(always)]
@@ -117,7 +136,7 @@ impl WithSimd for Pass<'_> {
             error.fill(0.0);
             for (&column, coefficient) in columns.iter().zip(coefficients) {
                 let values = design.block(column, first, &mut scratch[..count]);
-                add_multiple(simd, leading, error, -coefficient, values);
+                add_multiple::<S, EXACT>(simd, leading, error, -coefficient, values);
             }
             for ((residual, leading), error) in residuals.iter_mut().zip(&mut *leading).zip(&mut *error) {
                 (*leading, *error) = two_sum(pulp::Scalar, *leading, *error);
@@ -130,7 +149,8 @@ impl WithSimd for Pass<'_> {
                 }
             }
             for (&column, sum) in columns.iter().zip(&mut sums) {
-                *sum = add_dot(simd, *sum, leading, error, design.block(column, first, &mut scratch[..count]));
+                *sum =
+                    add_dot::<S, EXACT>(simd, *sum, leading, error, design.block(column, first, &mut scratch[..count]));
             }
         }
         let mut totals = Vec::with_capacity(sums.len());
@@ -144,21 +164,27 @@ impl WithSimd for Pass<'_> {
 
 /// Adds `multiple * values` to a double-double vector, which is padded to whole lanes.
 #[inline(always)]
-fn add_multiple<S: Simd>(simd: S, leading: &mut [f64], error: &mut [f64], multiple: f64, values: &[f64]) {
+fn add_multiple<S: Simd, const EXACT: bool>(
+    simd: S,
+    leading: &mut [f64],
+    error: &mut [f64],
+    multiple: f64,
+    values: &[f64],
+) {
     let (leading, error) = (S::as_mut_simd_f64s(leading).0, S::as_mut_simd_f64s(error).0);
     let ((body, tail), multiple) = (S::as_simd_f64s(values), simd.splat_f64s(multiple));
     for ((leading, error), &value) in leading.iter_mut().zip(&mut *error).zip(body) {
-        (*leading, *error) = add_product(simd, (*leading, *error), multiple, value);
+        (*leading, *error) = add_product::<S, EXACT>(simd, (*leading, *error), multiple, value);
     }
     if !tail.is_empty() {
         let (leading, error) = (&mut leading[body.len()], &mut error[body.len()]);
-        (*leading, *error) = add_product(simd, (*leading, *error), multiple, simd.partial_load_f64s(tail));
+        (*leading, *error) = add_product::<S, EXACT>(simd, (*leading, *error), multiple, simd.partial_load_f64s(tail));
     }
 }
 
 /// Adds the dot product of `values` and a padded double-double vector to `sum`, lane by lane.
 #[inline(always)]
-fn add_dot<S: Simd>(
+fn add_dot<S: Simd, const EXACT: bool>(
     simd: S,
     mut sum: (S::f64s, S::f64s),
     leading: &[f64],
@@ -169,12 +195,12 @@ fn add_dot<S: Simd>(
     let (body, tail) = S::as_simd_f64s(values);
     let mut small = simd.splat_f64s(0.0);
     for ((&leading, &error), &value) in leading.iter().zip(error).zip(body) {
-        sum = add_product(simd, sum, leading, value);
+        sum = add_product::<S, EXACT>(simd, sum, leading, value);
         small = simd.mul_add_f64s(error, value, small);
     }
     if !tail.is_empty() {
         let value = simd.partial_load_f64s(tail);
-        sum = add_product(simd, sum, leading[body.len()], value);
+        sum = add_product::<S, EXACT>(simd, sum, leading[body.len()], value);
         small = simd.mul_add_f64s(error[body.len()], value, small);
     }
     (sum.0, simd.add_f64s(sum.1, small))

@@ -130,7 +130,21 @@ pub fn transpose_values<T: Clone>(values: &[T], rows: usize, columns: usize) -> 
     transpose_strided(values, rows, columns, rows)
 }
 
+fn interleave<T: Clone, const COLUMNS: usize>(values: &[T], rows: usize, stride: usize) -> Vec<T> {
+    let columns: [&[T]; COLUMNS] = std::array::from_fn(|column| &values[(column * stride).min(values.len())..][..rows]);
+    Vec::from_iter((0..rows).map(|row| columns.map(|column| column[row].clone()))).into_flattened()
+}
+
 fn transpose_strided<T: Clone>(values: &[T], rows: usize, columns: usize, stride: usize) -> Vec<T> {
+    // A few columns are read side by side, so that the result is written once and in order.
+    match columns {
+        2 => return interleave::<T, 2>(values, rows, stride),
+        3 => return interleave::<T, 3>(values, rows, stride),
+        4 => return interleave::<T, 4>(values, rows, stride),
+        5 => return interleave::<T, 5>(values, rows, stride),
+        6 => return interleave::<T, 6>(values, rows, stride),
+        _ => {}
+    }
     // A band of this many rows reads whole cache lines, and writes to few enough places to keep them all in cache.
     let height = (2048 / columns.max(1)).max(16);
     let Some(first) = values.first().filter(|_| columns > 0) else { return Vec::new() };

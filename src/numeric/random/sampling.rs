@@ -47,15 +47,19 @@ impl Stream {
     /// Fills `indices` as by [`Self::index`], from a population that loses `shrink` members with each draw.
     /// A rejected candidate is overwritten, because branching on it would often be mispredicted.
     fn fill_indices(&mut self, indices: &mut [usize], mut population: usize, shrink: usize) {
+        if self.sample_kind == SampleKind::Rounding {
+            return indices.iter_mut().zip(0..).for_each(|(slot, at)| *slot = self.index(population - at * shrink));
+        }
         let mut filled = 0;
-        while let Some(slot) = indices.get_mut(filled) {
-            *slot = match self.sample_kind {
-                SampleKind::Rejection => self.bits(population.next_power_of_two().trailing_zeros()),
-                SampleKind::Rounding => self.index(population),
-            };
-            let accepted = usize::from(*slot < population);
-            filled += accepted;
-            population -= accepted * shrink;
+        while filled < indices.len() {
+            // The number of bits changes only when the population halves.
+            let bound = population.next_power_of_two();
+            while let Some(slot) = indices.get_mut(filled).filter(|_| population > bound / 2) {
+                *slot = self.bits(bound.trailing_zeros());
+                let accepted = usize::from(*slot < population);
+                filled += accepted;
+                population -= accepted * shrink;
+            }
         }
     }
 

@@ -39,6 +39,9 @@ fn changes(r: &Interp, args: &Args, is_adding: bool) -> Result {
 /// The steps that `stepAIC` took, with blanks for what is missing.
 fn print_path(r: &Interp, args: &mut Args) -> Result {
     let table = args.value("x")?;
+    if !table.is_list() || table.items().iter().any(|column| column.len() != table.nrow()) {
+        bail!("'x' is not a table of steps");
+    }
     for heading in table.attr("heading").map_or(&[][..], Value::strings) {
         outln!(r, "{heading}");
     }
