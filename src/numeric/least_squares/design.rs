@@ -76,9 +76,9 @@ impl RowBlocks for Selection<'_> {
     }
 }
 
-/// Cuts `rows` into blocks of at most [`BLOCK_ROWS`].
-pub(super) fn blocks(rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-    rows.clone().step_by(BLOCK_ROWS).map(move |start| start..rows.end.min(start + BLOCK_ROWS))
+/// Cuts `rows` into blocks of at most `length`.
+pub(super) fn blocks(rows: Range<usize>, length: usize) -> impl Iterator<Item = Range<usize>> {
+    rows.clone().step_by(length).map(move |start| start..rows.end.min(start + length))
 }
 
 /// Runs `work(first_row, share)` on shares of a vector that has one element per row, on all cores.

@@ -13,8 +13,11 @@ const TILE: usize = 4;
 /// So many columns of a block stay in the second-level cache while all the later ones pass by.
 const PANEL: usize = 12 * TILE;
 
-/// A line more than a block, so that the columns don't compete for the same cache sets.
-const STRIDE: usize = BLOCK_ROWS + 8;
+/// Memory delivers long runs of a column faster than short ones, and a tile of these still fits the first-level cache.
+const RUN_ROWS: usize = 2 * BLOCK_ROWS;
+
+/// A line more than a run, so that the columns don't compete for the same cache sets.
+const STRIDE: usize = RUN_ROWS + 8;
 
 /// The upper triangle of `A'WA`, where `A` is `[X y]` with `shifts` subtracted from its columns.
 pub fn shifted_gram(problem: &Problem, shifts: &[f64]) -> Vec<f64> {
@@ -45,8 +48,8 @@ impl WithSimd for Share<'_> {
         let mut storage = vec![0.0; size.next_multiple_of(TILE) * STRIDE + 7];
         let aligned = storage.as_ptr().align_offset(64).min(7);
         let packed = &mut storage[aligned..][..size.next_multiple_of(TILE) * STRIDE];
-        let (mut scratch, mut roots) = (vec![0.0; BLOCK_ROWS], vec![1.0; BLOCK_ROWS]);
-        for block in blocks(rows) {
+        let (mut scratch, mut roots) = (vec![0.0; RUN_ROWS], vec![1.0; RUN_ROWS]);
+        for block in blocks(rows, RUN_ROWS) {
             let count = block.len();
             if let Some(weights) = problem.weights {
                 for (root, weight) in roots.iter_mut().zip(&weights[block.clone()]) {

@@ -11,6 +11,9 @@ use crate::numeric::linalg::norm;
 
 const MOST_PASSES: usize = 6;
 
+/// A pass is bound by memory, which delivers long runs of a column faster than short ones.
+const RUN_ROWS: usize = 4 * BLOCK_ROWS;
+
 /// The error left by a correction is about its square, so one this small is the last.
 const LAST_CORRECTION: f64 = 1e-9;
 
@@ -123,14 +126,14 @@ impl<const EXACT: bool> WithSimd for Pass<'_, EXACT> {
     fn with_simd<S: Simd>(self, simd: S) -> Self::Output {
         let Self { problem, columns, coefficients, start, residuals } = self;
         let design: &dyn RowBlocks = problem.design;
-        let padded = residuals.len().min(BLOCK_ROWS).next_multiple_of(S::F64_LANES);
+        let padded = residuals.len().min(RUN_ROWS).next_multiple_of(S::F64_LANES);
         let mut buffers = vec![0.0; 3 * padded];
         let (scratch, parts) = buffers.split_at_mut(padded);
         let (leading, error) = parts.split_at_mut(padded);
         let zero = simd.splat_f64s(0.0);
         let mut sums = vec![(zero, zero); columns.len()];
-        for (index, residuals) in residuals.chunks_mut(BLOCK_ROWS).enumerate() {
-            let (first, count) = (start + index * BLOCK_ROWS, residuals.len());
+        for (index, residuals) in residuals.chunks_mut(RUN_ROWS).enumerate() {
+            let (first, count) = (start + index * RUN_ROWS, residuals.len());
             leading[..count].copy_from_slice(&problem.response[first..first + count]);
             leading[count..].fill(0.0);
             error.fill(0.0);

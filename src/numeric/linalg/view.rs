@@ -132,7 +132,8 @@ pub fn transpose_values<T: Clone>(values: &[T], rows: usize, columns: usize) -> 
 
 fn interleave<T: Clone, const COLUMNS: usize>(values: &[T], rows: usize, stride: usize) -> Vec<T> {
     let columns: [&[T]; COLUMNS] = std::array::from_fn(|column| &values[(column * stride).min(values.len())..][..rows]);
-    Vec::from_iter((0..rows).map(|row| columns.map(|column| column[row].clone()))).into_flattened()
+    let row = move |row: usize| std::array::from_fn(|column| columns[column][row].clone());
+    Vec::<[T; COLUMNS]>::from_iter((0..rows).map(row)).into_flattened()
 }
 
 fn transpose_strided<T: Clone>(values: &[T], rows: usize, columns: usize, stride: usize) -> Vec<T> {
