@@ -76,9 +76,23 @@ impl RowBlocks for Selection<'_> {
     }
 }
 
-/// Cuts `rows` into blocks of at most `length`.
-pub(super) fn blocks(rows: Range<usize>, length: usize) -> impl Iterator<Item = Range<usize>> {
-    rows.clone().step_by(length).map(move |start| start..rows.end.min(start + length))
+/// Memory serves this many columns side by side in little more time than one.
+pub(super) const STREAMS: usize = 4;
+
+/// `count` rows each of several columns, which `block` gives by their number and with a part of `scratch`.
+#[inline(always)]
+pub(super) fn side_by_side<'a, const N: usize>(
+    scratch: &'a mut [f64],
+    count: usize,
+    block: impl Fn(usize, &'a mut [f64]) -> &'a [f64],
+) -> [&'a [f64]; N] {
+    let mut parts = scratch.chunks_exact_mut(count);
+    std::array::from_fn(|at| block(at, parts.next().unwrap_or_default()))
+}
+
+/// Cuts `rows` into blocks of at most [`BLOCK_ROWS`].
+pub(super) fn blocks(rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    rows.clone().step_by(BLOCK_ROWS).map(move |start| start..rows.end.min(start + BLOCK_ROWS))
 }
 
 /// Runs `work(first_row, share)` on shares of a vector that has one element per row, on all cores.

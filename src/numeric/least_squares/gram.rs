@@ -5,19 +5,16 @@ use std::ops::Range;
 use pulp::{Arch, Simd, WithSimd};
 
 use super::Problem;
-use super::design::{BLOCK_ROWS, blocks, map_shares};
+use super::design::{BLOCK_ROWS, STREAMS, blocks, map_shares, side_by_side};
 
 /// The kernel multiplies this many columns by this many at once.
-const TILE: usize = 4;
+const TILE: usize = STREAMS;
 
 /// So many columns of a block stay in the second-level cache while all the later ones pass by.
 const PANEL: usize = 12 * TILE;
 
-/// Memory delivers long runs of a column faster than short ones, and a tile of these still fits the first-level cache.
-const RUN_ROWS: usize = 2 * BLOCK_ROWS;
-
-/// A line more than a run, so that the columns don't compete for the same cache sets.
-const STRIDE: usize = RUN_ROWS + 8;
+/// A line more than a block, so that the columns don't compete for the same cache sets.
+const STRIDE: usize = BLOCK_ROWS + 8;
 
 /// The upper triangle of `A'WA`, where `A` is `[X y]` with `shifts` subtracted from its columns.
 pub fn shifted_gram(problem: &Problem, shifts: &[f64]) -> Vec<f64> {
@@ -48,20 +45,19 @@ impl WithSimd for Share<'_> {
         let mut storage = vec![0.0; size.next_multiple_of(TILE) * STRIDE + 7];
         let aligned = storage.as_ptr().align_offset(64).min(7);
         let packed = &mut storage[aligned..][..size.next_multiple_of(TILE) * STRIDE];
-        let (mut scratch, mut roots) = (vec![0.0; RUN_ROWS], vec![1.0; RUN_ROWS]);
-        for block in blocks(rows, RUN_ROWS) {
+        let (mut scratch, mut roots) = (vec![0.0; TILE * BLOCK_ROWS], vec![1.0; BLOCK_ROWS]);
+        for block in blocks(rows) {
             let count = block.len();
             if let Some(weights) = problem.weights {
                 for (root, weight) in roots.iter_mut().zip(&weights[block.clone()]) {
                     *root = weight.sqrt();
                 }
             }
-            for (column, (target, shift)) in packed.chunks_exact_mut(STRIDE).zip(shifts).enumerate() {
-                let values = problem.block(column, block.start, &mut scratch[..count]);
-                for ((target, value), root) in target.iter_mut().zip(values).zip(&roots) {
-                    *target = (value - shift) * root;
-                }
-                target[count..count.next_multiple_of(S::F64_LANES)].fill(0.0);
+            for (tile, targets) in packed.chunks_exact_mut(TILE * STRIDE).enumerate() {
+                // The last column also fills the rest of its tile, whose products are not kept.
+                let column = |at: usize| (tile * TILE + at).min(size - 1);
+                let values = side_by_side(&mut scratch, count, |at, part| problem.block(column(at), block.start, part));
+                pack(simd, targets, values, std::array::from_fn(|at| shifts[column(at)]), &roots[..count]);
             }
             let lanes = count.div_ceil(S::F64_LANES);
             if S::REGISTER_COUNT >= 32 {
@@ -71,6 +67,24 @@ impl WithSimd for Share<'_> {
             }
         }
         gram
+    }
+}
+
+/// Writes `(value - shift) * root` for a tile of columns, with zeros up to a whole register.
+#[inline(always)]
+fn pack<S: Simd>(simd: S, targets: &mut [f64], columns: [&[f64]; TILE], shifts: [f64; TILE], roots: &[f64]) {
+    let (targets, (roots, last_roots)) = (S::as_mut_simd_f64s(targets).0, S::as_simd_f64s(roots));
+    let stride = STRIDE / S::F64_LANES;
+    for (lane, &root) in roots.iter().enumerate() {
+        for at in 0..TILE {
+            let centred = simd.sub_f64s(S::as_simd_f64s(columns[at]).0[lane], simd.splat_f64s(shifts[at]));
+            targets[at * stride + lane] = simd.mul_f64s(centred, root);
+        }
+    }
+    for at in (0..TILE).filter(|_| !last_roots.is_empty()) {
+        let centred =
+            simd.sub_f64s(simd.partial_load_f64s(S::as_simd_f64s(columns[at]).1), simd.splat_f64s(shifts[at]));
+        targets[at * stride + roots.len()] = simd.mul_f64s(centred, simd.partial_load_f64s(last_roots));
     }
 }
 

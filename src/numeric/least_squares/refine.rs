@@ -5,14 +5,11 @@
 
 use pulp::{Arch, Simd, WithSimd};
 
-use super::design::{BLOCK_ROWS, RowBlocks, map_shares};
+use super::design::{BLOCK_ROWS, RowBlocks, STREAMS, map_shares, side_by_side};
 use super::{Problem, TriangularFactor};
 use crate::numeric::linalg::norm;
 
 const MOST_PASSES: usize = 6;
-
-/// A pass is bound by memory, which delivers long runs of a column faster than short ones.
-const RUN_ROWS: usize = 4 * BLOCK_ROWS;
 
 /// The error left by a correction is about its square, so one this small is the last.
 const LAST_CORRECTION: f64 = 1e-9;
@@ -126,20 +123,26 @@ impl<const EXACT: bool> WithSimd for Pass<'_, EXACT> {
     fn with_simd<S: Simd>(self, simd: S) -> Self::Output {
         let Self { problem, columns, coefficients, start, residuals } = self;
         let design: &dyn RowBlocks = problem.design;
-        let padded = residuals.len().min(RUN_ROWS).next_multiple_of(S::F64_LANES);
-        let mut buffers = vec![0.0; 3 * padded];
-        let (scratch, parts) = buffers.split_at_mut(padded);
+        let padded = residuals.len().min(BLOCK_ROWS).next_multiple_of(S::F64_LANES);
+        let mut buffers = vec![0.0; (STREAMS + 2) * padded];
+        let (scratch, parts) = buffers.split_at_mut(STREAMS * padded);
         let (leading, error) = parts.split_at_mut(padded);
         let zero = simd.splat_f64s(0.0);
         let mut sums = vec![(zero, zero); columns.len()];
-        for (index, residuals) in residuals.chunks_mut(RUN_ROWS).enumerate() {
-            let (first, count) = (start + index * RUN_ROWS, residuals.len());
+        for (index, residuals) in residuals.chunks_mut(BLOCK_ROWS).enumerate() {
+            let (first, count) = (start + index * BLOCK_ROWS, residuals.len());
             leading[..count].copy_from_slice(&problem.response[first..first + count]);
             leading[count..].fill(0.0);
             error.fill(0.0);
-            for (&column, coefficient) in columns.iter().zip(coefficients) {
+            let ((groups, others), (multiples, other_multiples)) =
+                (columns.as_chunks::<STREAMS>(), coefficients.as_chunks::<STREAMS>());
+            for (group, multiples) in groups.iter().zip(multiples) {
+                let values = side_by_side(scratch, count, |at, part| design.block(group[at], first, part));
+                subtract_multiples::<S, EXACT, STREAMS>(simd, leading, error, multiples, values);
+            }
+            for (&column, &multiple) in others.iter().zip(other_multiples) {
                 let values = design.block(column, first, &mut scratch[..count]);
-                add_multiple::<S, EXACT>(simd, leading, error, -coefficient, values);
+                subtract_multiples::<S, EXACT, 1>(simd, leading, error, &[multiple], [values]);
             }
             for ((residual, leading), error) in residuals.iter_mut().zip(&mut *leading).zip(&mut *error) {
                 (*leading, *error) = two_sum(pulp::Scalar, *leading, *error);
@@ -165,23 +168,33 @@ impl<const EXACT: bool> WithSimd for Pass<'_, EXACT> {
     }
 }
 
-/// Adds `multiple * values` to a double-double vector, which is padded to whole lanes.
+/// Takes a multiple of each column from a double-double vector, which is padded to whole lanes.
 #[inline(always)]
-fn add_multiple<S: Simd, const EXACT: bool>(
+fn subtract_multiples<S: Simd, const EXACT: bool, const N: usize>(
     simd: S,
     leading: &mut [f64],
     error: &mut [f64],
-    multiple: f64,
-    values: &[f64],
+    multiples: &[f64; N],
+    columns: [&[f64]; N],
 ) {
     let (leading, error) = (S::as_mut_simd_f64s(leading).0, S::as_mut_simd_f64s(error).0);
-    let ((body, tail), multiple) = (S::as_simd_f64s(values), simd.splat_f64s(multiple));
-    for ((leading, error), &value) in leading.iter_mut().zip(&mut *error).zip(body) {
-        (*leading, *error) = add_product::<S, EXACT>(simd, (*leading, *error), multiple, value);
+    let whole = columns[0].len() / S::F64_LANES;
+    let (mut bodies, mut factors) = ([S::as_simd_f64s(columns[0]).0; N], [simd.splat_f64s(0.0); N]);
+    for at in 0..N {
+        (bodies[at], factors[at]) = (&S::as_simd_f64s(columns[at]).0[..whole], simd.splat_f64s(-multiples[at]));
     }
-    if !tail.is_empty() {
-        let (leading, error) = (&mut leading[body.len()], &mut error[body.len()]);
-        (*leading, *error) = add_product::<S, EXACT>(simd, (*leading, *error), multiple, simd.partial_load_f64s(tail));
+    for (lane, (leading, error)) in leading[..whole].iter_mut().zip(&mut error[..whole]).enumerate() {
+        let mut total = (*leading, *error);
+        for (body, &factor) in bodies.iter().zip(&factors) {
+            total = add_product::<S, EXACT>(simd, total, factor, body[lane]);
+        }
+        (*leading, *error) = total;
+    }
+    for (column, factor) in columns.into_iter().zip(factors) {
+        if let tail @ [_, ..] = S::as_simd_f64s(column).1 {
+            let total = (leading[whole], error[whole]);
+            (leading[whole], error[whole]) = add_product::<S, EXACT>(simd, total, factor, simd.partial_load_f64s(tail));
+        }
     }
 }
 

@@ -45,7 +45,7 @@ fn approximate_means(problem: &Problem) -> Vec<f64> {
     let mut scratch = vec![0.0; rows.min(BLOCK_ROWS)];
     let mut means = vec![0.0; size];
     let is_ones = |values: &[f64]| values.iter().fold(true, |ones, &value| ones & (value == 1.0));
-    if blocks(0..rows, BLOCK_ROWS).all(|block| is_ones(problem.block(0, block.start, &mut scratch[..block.len()]))) {
+    if blocks(0..rows).all(|block| is_ones(problem.block(0, block.start, &mut scratch[..block.len()]))) {
         for (column, mean) in means.iter_mut().enumerate().skip(1) {
             let values = problem.block(column, 0, &mut scratch[..64]);
             *mean = values.iter().sum::<f64>() / values.len() as f64;
@@ -57,7 +57,7 @@ fn approximate_means(problem: &Problem) -> Vec<f64> {
 fn by_reflections(problem: &Problem) -> Vec<f64> {
     let size = problem.design.columns() + 1;
     let shares = map_shares(&mut vec![(); problem.response.len()], size, |start, share| {
-        let weighted = blocks(start..start + share.len(), BLOCK_ROWS).map(|block| problem.weighted_rows(block, size));
+        let weighted = blocks(start..start + share.len()).map(|block| problem.weighted_rows(block, size));
         weighted.fold(vec![0.0; size * size], |factor, rows| absorb(&factor, &rows, size))
     });
     shares.into_iter().reduce(|factor, rows| absorb(&factor, &rows, size)).unwrap_or_default()
