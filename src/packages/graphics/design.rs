@@ -31,7 +31,7 @@ fn plot_design(r: &Interp, args: &mut Args) -> Result {
     let responses: Vec<(&str, &Value)> = match y {
         _ if y.is_numeric() => vec![(&label, y)],
         _ if y.is_text() => table.named_items().filter(|(name, _)| y.strings().contains(&(*name).into())).collect(),
-        _ => table.named_items().filter(|(_, column)| column.is_numeric() && !column.is_factor()).collect(),
+        _ => table.named_items().filter(|(_, column)| column.is_numeric()).collect(),
     };
     if factors.is_empty() || responses.is_empty() {
         bail!("the design needs at least one factor and one numeric response");

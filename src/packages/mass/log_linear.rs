@@ -2,7 +2,7 @@
 
 use crate::eval::prelude::*;
 use crate::format::deparse_line;
-use crate::formula::{Terms, make_formula};
+use crate::formula::{Terms, make_formula, sum_of};
 use crate::numeric::rounding::round;
 use crate::packages::modelling::number_in;
 use crate::packages::stats::linear::{chi_squared_test, decreases};
@@ -47,7 +47,7 @@ fn with_names(code: &Value, names: &[Text]) -> Value {
             Call::new(call.function.clone(), call.args.iter().enumerate().map(renamed).collect()).into()
         }
         None if code.as_symbol().is_some_and(|name| name == ".") => {
-            Value::call("(", [sum_of(names.iter().map(symbol))])
+            Value::call("(", [sum_of(names.iter().map(symbol)).unwrap_or_default()])
         }
         None if code.is_numeric() => {
             let named = code.as_real().and_then(|number| names.get((number as usize).checked_sub(1)?));
@@ -55,10 +55,6 @@ fn with_names(code: &Value, names: &[Text]) -> Value {
         }
         None => code.clone(),
     }
-}
-
-fn sum_of(terms: impl Iterator<Item = Value>) -> Value {
-    terms.reduce(|sum, term| Value::call("+", [sum, term])).unwrap_or_default()
 }
 
 /// The table that `data` is, or that the formula's response makes with its other variables.
@@ -69,7 +65,7 @@ fn table_of(r: &Interp, args: &Args) -> Result {
     }
     let terms = Terms::of(args.value("formula")?, &data)?;
     let Some(counts) = terms.response() else { bail!("'data' must be a table, or the formula must name the counts") };
-    let classes = sum_of(terms.variables[terms.predictors()].iter().cloned());
+    let classes = sum_of(terms.variables[terms.predictors()].iter().cloned()).unwrap_or_default();
     let tabulate = |counts| r.call("xtabs", args![make_formula(counts, classes.clone(), &terms.env()), &data]);
     if tabulate(None)?.reals()?.contains(&0.0) {
         bail!("some cells have no row, and yhat's loglm() lacks structural zeros: give them counts of 0");

@@ -36,7 +36,8 @@ fn print(r: &Interp, args: &mut Args) -> Result {
 /// In a matrix of lists, an object that has a short text of its own, such as a date or a formula, is shown by it.
 fn with_objects_described(r: &Interp, x: &Value) -> Result {
     let mut described = x.clone();
-    if x.dim().is_some_and(|dim| dim.len() > 1)
+    if !x.is_atomic()
+        && x.dim().is_some_and(|dim| dim.len() > 1)
         && let Some(items) = described.items_mut()
     {
         for item in items.iter_mut().filter(|item| item.is_object() && (item.is_language() || item.len() == 1)) {

@@ -20,9 +20,12 @@ fn mood_test(_: &Interp, args: &mut Args) -> Result {
     if total < 3.0 {
         bail!("not enough observations");
     }
+    let mut sorted = pooled.clone();
+    sorted.sort_unstable_by(f64::total_cmp);
     // Tied values share the mean of the squared distances of their ranks from the middle (Mielke 1967).
     let score = |(value, rank): (&f64, f64)| {
-        let ties = pooled.iter().filter(|other| *other == value).count() as f64;
+        let ties =
+            (sorted.partition_point(|other| other <= value) - sorted.partition_point(|other| other < value)) as f64;
         (rank - (total + 1.0) / 2.0).powi(2) + (ties * ties - 1.0) / 12.0
     };
     let scores: Vec<f64> = pooled.iter().zip(Ranks::of(&pooled).ranks).map(score).collect();

@@ -1,4 +1,5 @@
-//! Gauss-Newton iterations, with step halving or Marquardt's (1963) damping, which stop on the relative offset criterion (Bates and Watts 1981).
+//! Gauss-Newton iterations, with step halving or Marquardt's (1963) damping, which stop on the relative offset
+//! criterion (Bates and Watts 1981).
 
 use super::model::Model;
 use crate::eval::prelude::*;
